@@ -1,0 +1,40 @@
+AC_PREREQ([2.69])
+AC_INIT([quench], [1.0.0])
+AC_CONFIG_SRCDIR([include/quench/core.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_YACC
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_OPENMP
+AS_IF([test "$ac_cv_prog_c_openmp" = unsupported],
+  [AC_MSG_ERROR([$CC has no OpenMP; clang needs libomp-dev])])
+AC_PATH_PROG([PYTHON], [python3], [python3])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
+WARNING_CFLAGS="-Wall -Wextra -Wconversion -Wshadow"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+PKG_PROG_PKG_CONFIG
+QN_FLINT
+QN_PACKAGES([LIBRARY], [openblas lapacke nauty glib-2.0 gmodule-no-export-2.0])
+QN_PACKAGES([PROGRAM], [jansson plplot])
+QN_PACKAGES([CHECK], [check])
+
+dnl GSL comes after OpenBLAS and without its own slow CBLAS.
+AC_CHECK_LIB([gsl], [gsl_ran_binomial], [:], [AC_MSG_ERROR([GSL is missing])], [$LIBRARY_LIBS -lm])
+AC_CHECK_LIB([csv], [csv_parse], [:], [AC_MSG_ERROR([libcsv is missing])])
+AC_CHECK_HEADERS([Random123/philox.h z3.h], [], [AC_MSG_ERROR([$ac_header is missing])])
+LIBRARY_LIBS="$FLINT_LIBS $LIBRARY_LIBS -lgsl -lcsv -lm"
+
+dnl The program finds its tables through this link until it is installed.
+AC_CONFIG_COMMANDS([quench-data], [ln -sfn "$ac_top_srcdir/data" quench-data])
+AC_CONFIG_FILES([Makefile quench.pc])
+AC_OUTPUT

@@ -1,0 +1,87 @@
+/* Errors, limits, threads and progress: what every part of libquench shares.
+
+   No function prints, exits or keeps global state. One that can fail returns a qn_status and
+   takes a qn_error last, which may be NULL. Strings and arrays that the library returns are
+   released with free(), unless their type has its own clear or free function. */
+#ifndef QUENCH_CORE_H
+#define QUENCH_CORE_H
+
+#include <quench/compat.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define QN_API __attribute__((visibility("default")))
+#define QN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef enum {
+    QN_OK,
+    QN_BAD_INPUT, /* the request has no answer, or a file is malformed */
+    QN_LIMIT,     /* past a stated limit, or too large for this machine's memory */
+    QN_UNDECIDED, /* not converged, or not settled at the highest precision */
+    QN_IO_ERROR   /* a file could not be read or written */
+} qn_status;
+
+typedef struct {
+    qn_status status;
+    char message[512]; /* the cause, in lower case and without a full stop */
+} qn_error;
+
+/* Called from any of a job's threads, possibly from several at once. */
+typedef void (*qn_progress_fn)(const char *task, double done, double total, void *data);
+
+/* How a job runs. NULL, or a struct of zeros, gives the defaults. */
+typedef struct {
+    int threads;             /* at most this many; 0 for every core */
+    qn_progress_fn progress; /* NULL for none */
+    void *progress_data;
+    const char *data_dir; /* the shipped tables; NULL for $QUENCH_DATA_DIR, else where installed */
+} qn_context;
+
+/* The library's version, such as "1.0.0". */
+QN_API const char *qn_version(void);
+
+/* Writes status and the formatted cause to err. */
+QN_API void qn_error_set(qn_error *err, qn_status status, const char *format, ...) QN_PRINTF(3);
+
+/* Puts "<formatted place>: " before err's message, such as a file and line. */
+QN_API void qn_error_prefix(qn_error *err, const char *format, ...) QN_PRINTF(2);
+
+/* qn_error_set with status as its value. A macro, so that compilers see that it is not QN_OK. */
+#define qn_fail(err, status, ...) (qn_error_set(err, status, __VA_ARGS__), status)
+
+/* Returns from the calling function if `call` fails. */
+#define QN_TRY(call)                                                                               \
+    do {                                                                                           \
+        qn_status qn_tried = (call);                                                               \
+        if (qn_tried != QN_OK)                                                                     \
+            return qn_tried;                                                                       \
+    } while (0)
+
+/* The bytes that this process can still take: the least that free memory, its control group and
+   its resource limits leave. */
+QN_API double qn_memory_available(void);
+
+/* QN_LIMIT, naming `what`, unless `bytes` more fit. FLINT and GLib abort when memory runs out, so
+   call this before any large allocation. Free below a megabyte; otherwise about 30 microseconds. */
+QN_API qn_status qn_require_memory(double bytes, const char *what, qn_error *err);
+
+/* The address space that OpenBLAS maps for each thread that runs it. It hangs if that is refused.
+ */
+#define QN_BLAS_BUFFER_BYTES (136.0 * 1024 * 1024)
+
+/* qn_require_memory for a job that calls BLAS or LAPACK. Call it before the first such call. */
+QN_API qn_status qn_require_blas_memory(double bytes, const char *what, qn_error *err);
+
+/* The threads to give a parallel loop: ctx's count, lowered until each has room for its stack and
+   `bytes_each` (add QN_BLAS_BUFFER_BYTES if it calls BLAS). At least 1. */
+QN_API int qn_thread_count(const qn_context *ctx, double bytes_each);
+
+/* Tells ctx's callback, if any, that `done` of `total` units of `task` are finished. */
+QN_API void qn_progress(const qn_context *ctx, const char *task, double done, double total);
+
+/* The path of the shipped table `name`. */
+QN_API char *qn_data_path(const qn_context *ctx, const char *name);
+
+#endif

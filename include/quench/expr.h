@@ -1,0 +1,47 @@
+/* The one grammar of quench: numbers, polynomials and claims. */
+#ifndef QUENCH_EXPR_H
+#define QUENCH_EXPR_H
+
+#include <quench/core.h>
+
+#define QN_EXPR_MAX_DEPTH 200
+#define QN_EXPR_MAX_EXPONENT 100000L /* of ten, in a literal such as 1e-30 */
+#define QN_EXPR_MAX_BITS (1L << 22)  /* of a power that is evaluated exactly */
+
+typedef enum {
+    QN_EXPR_NUMBER,     /* value >= 0; `2i` is the product of 2 and the symbol I */
+    QN_EXPR_SYMBOL,     /* name */
+    QN_EXPR_SUM,        /* two or more operands; a - b is a + (-b) */
+    QN_EXPR_PRODUCT,    /* two or more operands; a / b is a * (1/b) */
+    QN_EXPR_NEGATIVE,   /* one operand */
+    QN_EXPR_RECIPROCAL, /* one operand */
+    QN_EXPR_POWER,      /* base and exponent, written with ^ or ** */
+    QN_EXPR_CALL        /* name(operands); x! is factorial(x) */
+} qn_expr_kind;
+
+typedef struct qn_expr {
+    qn_expr_kind kind;
+    fmpq_t value;
+    char *name;
+    struct qn_expr **operands;
+    slong count;
+    slong depth; /* 1 for a leaf */
+} qn_expr;
+
+/* Parses text. The error names the column. Time and memory O(length). */
+QN_API qn_status qn_expr_parse(qn_expr **expr, const char *text, qn_error *err);
+
+/* Releases a tree; NULL is allowed. */
+QN_API void qn_expr_free(qn_expr *expr);
+
+/* The expression for LaTeX's mathematics mode. */
+QN_API char *qn_expr_latex(const qn_expr *expr);
+
+/* The exact value re + im*I of an expression in rationals, I (or i), + - * / and whole powers. */
+QN_API qn_status qn_expr_gaussian(fmpq_t re, fmpq_t im, const qn_expr *expr, qn_error *err);
+
+/* Read `3`, `1/3`, `0.25`, `1e-3`, `2^-10` and, the second, `1+2i`, all exactly. */
+QN_API qn_status qn_parse_rational(fmpq_t value, const char *text, qn_error *err);
+QN_API qn_status qn_parse_gaussian(fmpq_t re, fmpq_t im, const char *text, qn_error *err);
+
+#endif

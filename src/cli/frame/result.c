@@ -1,0 +1,44 @@
+/* Computed values as parts of a result. */
+#include "cli/frame/cli.h"
+
+#include <math.h>
+
+json_t *cli_json_number(const qn_number *x)
+{
+    return json_pack("{s:s*, s:s*, s:s*}", "exact", x->exact, "decimal", x->decimal, "radius",
+                     x->radius);
+}
+
+json_t *cli_json_complex(const qn_complex *z)
+{
+    if (!z->im.exact && !z->im.decimal)
+        return cli_json_number(&z->re);
+    return json_pack("{s:o, s:o}", "re", cli_json_number(&z->re), "im", cli_json_number(&z->im));
+}
+
+json_t *cli_json_rational(const cli *c, const fmpq_t value)
+{
+    qn_number x = {0};
+    qn_number_set_fmpq(&x, value, c->digits);
+    json_t *number = cli_json_number(&x);
+    qn_number_clear(&x);
+    return number;
+}
+
+json_t *cli_json_symbolic(char *exact)
+{
+    json_t *number = cli_json_number(&(qn_number){.exact = exact});
+    free(exact);
+    return number;
+}
+
+json_t *cli_json_double(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *cli_json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}

@@ -1,0 +1,108 @@
+/* Text into tokens, and the entry to the parser. */
+#include "expr/grammar.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+void qn_syntax_fail(qn_syntax *syntax, qn_status status, const char *cause)
+{
+    if (syntax->status == QN_OK)
+        syntax->status =
+            qn_fail(syntax->err, status, "column %td: %s", syntax->token - syntax->text + 1, cause);
+}
+
+static bool is_name_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+static size_t take_digits(qn_syntax *syntax, GString *digits)
+{
+    size_t count = strspn(syntax->next, DIGITS);
+    g_string_append_len(digits, syntax->next, (gssize)count);
+    syntax->next += count;
+    return count;
+}
+
+static slong take_exponent(qn_syntax *syntax)
+{
+    const char *c = syntax->next;
+    if (g_ascii_tolower(c[0]) != 'e' || !g_ascii_isdigit(c[c[1] == '+' || c[1] == '-' ? 2 : 1]))
+        return 0;
+    char *end;
+    slong exponent = g_ascii_strtoll(c + 1, &end, 10);
+    syntax->next = end;
+    return exponent;
+}
+
+static int take_number(qn_expr **value, qn_syntax *syntax)
+{
+    g_autoptr(GString) digits = g_string_new(NULL);
+    take_digits(syntax, digits);
+    slong decimals = 0;
+    if (*syntax->next == '.') {
+        syntax->next++;
+        decimals = (slong)take_digits(syntax, digits);
+    }
+    slong exponent = take_exponent(syntax);
+    if (exponent > QN_EXPR_MAX_EXPONENT || exponent < -QN_EXPR_MAX_EXPONENT) {
+        qn_syntax_fail(syntax, QN_LIMIT, "the exponent is past the limit of 100000");
+        return TOKEN_QN_GRAMMAR_error;
+    }
+
+    *value = qn_expr_new(QN_EXPR_NUMBER, NULL, NULL);
+    fmpq_t power;
+    fmpq_init(power);
+    fmpq_set_si(power, 10, 1);
+    fmpq_pow_si(power, power, exponent - decimals);
+    fmpz_set_str(fmpq_numref((*value)->value), digits->str, 10);
+    fmpq_mul((*value)->value, (*value)->value, power);
+    fmpq_clear(power);
+
+    if ((*syntax->next == 'i' || *syntax->next == 'j') && !is_name_character(syntax->next[1])) {
+        syntax->next++;
+        *value = qn_expr_new(QN_EXPR_PRODUCT, *value, qn_expr_symbol("I", 1));
+    }
+    return TOKEN_NUMBER;
+}
+
+int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
+{
+    while (g_ascii_isspace(*syntax->next))
+        syntax->next++;
+    const char *c = syntax->token = syntax->next;
+    *value = NULL;
+    if (*c == '\0')
+        return TOKEN_END;
+    if (g_ascii_isdigit(c[c[0] == '.' ? 1 : 0]))
+        return take_number(value, syntax);
+    if (is_name_character(*c)) {
+        while (is_name_character(*syntax->next))
+            syntax->next++;
+        *value = qn_expr_symbol(c, (size_t)(syntax->next - c));
+        return TOKEN_NAME;
+    }
+    if (c[0] == '*' && c[1] == '*') {
+        syntax->next += 2;
+        return '^';
+    }
+    if (c[0] == '!' && c[1] == '!') {
+        qn_syntax_fail(syntax, QN_BAD_INPUT, "the double factorial !! is not supported");
+        return TOKEN_QN_GRAMMAR_error;
+    }
+    return (unsigned char)*syntax->next++;
+}
+
+qn_status qn_expr_parse(qn_expr **expr, const char *text, qn_error *err)
+{
+    /* A node and its slot for each character, at worst. */
+    QN_TRY(qn_require_memory(128.0 * (double)strlen(text), "the expression", err));
+    qn_syntax syntax = {.text = text, .token = text, .next = text, .err = err};
+    if (qn_grammar_parse(&syntax) == 0)
+        *expr = syntax.result;
+    else
+        qn_expr_free(syntax.result);
+    return syntax.status;
+}

@@ -1,0 +1,29 @@
+/* What the lexer, the grammar and the tree share. */
+#ifndef QUENCH_EXPR_SYNTAX_H
+#define QUENCH_EXPR_SYNTAX_H
+
+#include <quench/expr.h>
+
+typedef struct {
+    const char *text;
+    const char *token; /* where the last token began */
+    const char *next;
+    qn_expr *result;
+    qn_status status;
+    qn_error *err;
+} qn_syntax;
+
+/* A node with the operands that are not NULL, which it takes over. */
+qn_expr *qn_expr_new(qn_expr_kind kind, qn_expr *first, qn_expr *second);
+qn_expr *qn_expr_append(qn_expr *expr, qn_expr *operand);
+qn_expr *qn_expr_symbol(const char *name, size_t length);
+
+/* left + right or left * right, extending left if it is of that kind already. */
+qn_expr *qn_expr_join(qn_expr_kind kind, qn_expr *left, qn_expr *right);
+
+/* Records the first error of a parse, at the last token. */
+void qn_syntax_fail(qn_syntax *syntax, qn_status status, const char *cause);
+
+int qn_grammar_lex(qn_expr **value, qn_syntax *syntax);
+
+#endif
