@@ -16,7 +16,7 @@ typedef enum {
     QN_EXPR_NEGATIVE,   /* one operand */
     QN_EXPR_RECIPROCAL, /* one operand */
     QN_EXPR_POWER,      /* base and exponent, written with ^ or ** */
-    QN_EXPR_CALL        /* name(operands); x! is factorial(x) */
+    QN_EXPR_CALL        /* name(operands); x! is factorial(x), and f(k = 1, n) is f(k, 1, n) */
 } qn_expr_kind;
 
 typedef struct qn_expr {
@@ -33,6 +33,47 @@ QN_API qn_status qn_expr_parse(qn_expr **expr, const char *text, qn_error *err);
 
 /* Releases a tree; NULL is allowed. */
 QN_API void qn_expr_free(qn_expr *expr);
+
+typedef enum {
+    QN_RELATION_LESS,
+    QN_RELATION_AT_MOST,
+    QN_RELATION_EQUAL,
+    QN_RELATION_UNEQUAL,
+    QN_RELATION_AT_LEAST,
+    QN_RELATION_GREATER
+} qn_relation;
+
+typedef struct {
+    const qn_expr *left, *right;
+    qn_relation relation;
+} qn_comparison;
+
+/* Comparisons that all hold: `0 < a <= b and c != d` has three. `=` may stand for `==`. */
+typedef struct {
+    qn_comparison *comparisons;
+    slong count;
+    qn_expr *tree; /* owns the sides */
+} qn_statement;
+
+/* As qn_expr_parse. The statement may be cleared whether or not this succeeds. */
+QN_API qn_status qn_statement_parse(qn_statement *statement, const char *text, qn_error *err);
+QN_API void qn_statement_clear(qn_statement *statement);
+
+/* `x in [0, 1)`, `m, n in [8, oo) integer`. */
+typedef struct {
+    const qn_expr *names;  /* its operands are the symbols */
+    const qn_expr *end[2]; /* NULL for -oo and oo */
+    bool open[2];
+    bool integer;
+    qn_expr *tree; /* owns the others */
+} qn_range;
+
+/* As qn_expr_parse. The range may be cleared whether or not this succeeds. */
+QN_API qn_status qn_range_parse(qn_range *range, const char *text, qn_error *err);
+QN_API void qn_range_clear(qn_range *range);
+
+/* 1 for `oo`, `inf` or `infinity` in any case, -1 for its negative, otherwise 0. */
+QN_API int qn_expr_infinity(const qn_expr *expr);
 
 /* The expression for LaTeX's mathematics mode. */
 QN_API char *qn_expr_latex(const qn_expr *expr);

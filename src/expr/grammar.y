@@ -48,7 +48,10 @@ static qn_expr *named(qn_expr *call, qn_expr *symbol)
 
 %token END 0 "end of text"
 %token NUMBER "number" NAME "name"
-%destructor { qn_expr_free($$); } NUMBER NAME expression arguments
+%token RELATION "comparison" AND "'and'" IN "'in'" INTEGER "'integer'" REAL "'real'"
+%token STATEMENT RANGE /* not in the text: the lexer begins with one to say what to read */
+%destructor { qn_expr_free($$); } NUMBER NAME RELATION expression arguments
+%destructor { qn_expr_free($$); } relation chain statement names range
 
 %left '+' '-'
 %left '*' '/'
@@ -58,12 +61,40 @@ static qn_expr *named(qn_expr *call, qn_expr *symbol)
 
 %%
 
-start: expression { syntax->result = $1; $$ = NULL; }
+start:
+  expression                  { syntax->result = $1; $$ = NULL; }
+| STATEMENT statement         { syntax->result = $2; $$ = NULL; }
+| RANGE range values          { syntax->result = $2; $$ = NULL; }
+
+/* These three are plain lists, which statement.c reads. A chain alternates sides and relations. */
+statement:
+  chain                       { $$ = qn_expr_new(QN_EXPR_CALL, $1, NULL); }
+| statement AND chain         { $$ = qn_expr_append($1, $3); }
+
+chain:
+  expression relation expression { $$ = qn_expr_append(qn_expr_new(QN_EXPR_CALL, $1, $2), $3); }
+| chain relation expression   { $$ = qn_expr_append(qn_expr_append($1, $2), $3); }
+
+range:
+  names IN opening expression ',' expression closing { $$ = qn_expr_append(qn_expr_new(QN_EXPR_CALL, $1, $4), $6); }
+
+relation:
+  RELATION
+| '='                         { $$ = qn_expr_symbol("==", 2); }
+
+names:
+  NAME                        { $$ = qn_expr_new(QN_EXPR_CALL, $1, NULL); }
+| names ',' NAME              { $$ = qn_expr_append($1, $3); }
+
+opening: '[' | '('            { syntax->open[0] = true; }
+closing: ']' | ')'            { syntax->open[1] = true; }
+values: %empty { $$ = NULL; } | REAL | INTEGER { syntax->integer = true; }
 
 expression:
   NUMBER
 | NAME
 | NAME '(' arguments ')'      { $$ = named($3, $1); }
+| NAME '(' NAME '=' arguments ')' { BUILD($$, named(qn_expr_prepend($5, $3), $1)); }
 | '(' expression ')'          { $$ = $2; }
 | expression '+' expression   { BUILD($$, qn_expr_join(QN_EXPR_SUM, $1, $3)); }
 | expression '-' expression   { BUILD($$, qn_expr_join(QN_EXPR_SUM, $1, qn_expr_new(QN_EXPR_NEGATIVE, $3, NULL))); }

@@ -68,41 +68,107 @@ static int take_number(qn_expr **value, qn_syntax *syntax)
     return TOKEN_NUMBER;
 }
 
-int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
+/* The words of statements and ranges are ordinary names in an expression. */
+static int take_word(qn_expr **value, qn_syntax *syntax)
 {
-    while (g_ascii_isspace(*syntax->next))
+    static const struct {
+        const char *word;
+        int token;
+    } keywords[] = {{"and", TOKEN_AND},
+                    {"in", TOKEN_IN},
+                    {"integer", TOKEN_INTEGER},
+                    {"integers", TOKEN_INTEGER},
+                    {"real", TOKEN_REAL}};
+    while (is_name_character(*syntax->next))
         syntax->next++;
-    const char *c = syntax->token = syntax->next;
-    *value = NULL;
-    if (*c == '\0')
-        return TOKEN_END;
-    if (g_ascii_isdigit(c[c[0] == '.' ? 1 : 0]))
-        return take_number(value, syntax);
-    if (is_name_character(*c)) {
-        while (is_name_character(*syntax->next))
-            syntax->next++;
-        *value = qn_expr_symbol(c, (size_t)(syntax->next - c));
-        return TOKEN_NAME;
-    }
-    if (c[0] == '*' && c[1] == '*') {
-        syntax->next += 2;
-        return '^';
-    }
-    if (c[0] == '!' && c[1] == '!') {
-        qn_syntax_fail(syntax, QN_BAD_INPUT, "the double factorial !! is not supported");
-        return TOKEN_QN_GRAMMAR_error;
+    size_t length = (size_t)(syntax->next - syntax->token);
+    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
+        if ((syntax->goal == TOKEN_RANGE || (syntax->goal && keywords[i].token == TOKEN_AND)) &&
+            strlen(keywords[i].word) == length &&
+            g_ascii_strncasecmp(syntax->token, keywords[i].word, length) == 0)
+            return keywords[i].token;
+    *value = qn_expr_symbol(syntax->token, length);
+    return TOKEN_NAME;
+}
+
+/* Signs of more than one byte, with those that come with text pasted from a paper. */
+static int take_sign(qn_expr **value, qn_syntax *syntax)
+{
+    static const struct {
+        const char *spelling;
+        int token;
+        const char *name;
+    } signs[] = {
+        {"**", '^', NULL},
+        {"<=", TOKEN_RELATION, "<="},
+        {">=", TOKEN_RELATION, ">="},
+        {"==", TOKEN_RELATION, "=="},
+        {"!=", TOKEN_RELATION, "!="},
+        {"<", TOKEN_RELATION, "<"},
+        {">", TOKEN_RELATION, ">"},
+        {"≤", TOKEN_RELATION, "<="},
+        {"≥", TOKEN_RELATION, ">="},
+        {"≠", TOKEN_RELATION, "!="},
+        {"&&", TOKEN_AND, NULL},
+        {"∈", TOKEN_IN, NULL},
+        {"−", '-', NULL},
+        {"·", '*', NULL},
+        {"×", '*', NULL},
+        {"∞", TOKEN_NAME, "oo"},
+        {"π", TOKEN_NAME, "Pi"},
+    };
+    /* n!==6 is a factorial and an equation. */
+    for (size_t i = 0; i < G_N_ELEMENTS(signs) && strncmp(syntax->next, "!==", 3) != 0; i++) {
+        size_t length = strlen(signs[i].spelling);
+        if (strncmp(syntax->next, signs[i].spelling, length) != 0)
+            continue;
+        syntax->next += length;
+        if (signs[i].name)
+            *value = qn_expr_symbol(signs[i].name, strlen(signs[i].name));
+        return signs[i].token;
     }
     return (unsigned char)*syntax->next++;
 }
 
-qn_status qn_expr_parse(qn_expr **expr, const char *text, qn_error *err)
+int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
+{
+    *value = NULL;
+    if (syntax->goal && !syntax->started) {
+        syntax->started = true;
+        return syntax->goal;
+    }
+    while (g_ascii_isspace(*syntax->next))
+        syntax->next++;
+    const char *c = syntax->token = syntax->next;
+    if (*c == '\0')
+        return TOKEN_END;
+    if (g_ascii_isdigit(c[c[0] == '.' ? 1 : 0]))
+        return take_number(value, syntax);
+    if (is_name_character(*c))
+        return take_word(value, syntax);
+    if (strchr("+-/^(),", *c))
+        return *syntax->next++;
+    if (c[0] == '!' && c[1] == '!') {
+        qn_syntax_fail(syntax, QN_BAD_INPUT, "the double factorial !! is not supported");
+        return TOKEN_QN_GRAMMAR_error;
+    }
+    return take_sign(value, syntax);
+}
+
+qn_status qn_syntax_parse(qn_syntax *syntax)
 {
     /* A node and its slot for each character, at worst. */
-    QN_TRY(qn_require_memory(128.0 * (double)strlen(text), "the expression", err));
-    qn_syntax syntax = {.text = text, .token = text, .next = text, .err = err};
-    if (qn_grammar_parse(&syntax) == 0)
-        *expr = syntax.result;
-    else
-        qn_expr_free(syntax.result);
-    return syntax.status;
+    QN_TRY(qn_require_memory(128.0 * (double)strlen(syntax->text), "the expression", syntax->err));
+    syntax->token = syntax->next = syntax->text;
+    if (qn_grammar_parse(syntax) != 0)
+        g_clear_pointer(&syntax->result, qn_expr_free);
+    return syntax->status;
+}
+
+qn_status qn_expr_parse(qn_expr **expr, const char *text, qn_error *err)
+{
+    qn_syntax syntax = {.text = text, .err = err};
+    QN_TRY(qn_syntax_parse(&syntax));
+    *expr = syntax.result;
+    return QN_OK;
 }

@@ -8,7 +8,10 @@ typedef struct {
     const char *text;
     const char *token; /* where the last token began */
     const char *next;
+    int goal; /* the token that begins a statement or a range; 0 for an expression */
+    bool started;
     qn_expr *result;
+    bool open[2], integer; /* of a range */
     qn_status status;
     qn_error *err;
 } qn_syntax;
@@ -16,6 +19,7 @@ typedef struct {
 /* A node with the operands that are not NULL, which it takes over. */
 qn_expr *qn_expr_new(qn_expr_kind kind, qn_expr *first, qn_expr *second);
 qn_expr *qn_expr_append(qn_expr *expr, qn_expr *operand);
+qn_expr *qn_expr_prepend(qn_expr *expr, qn_expr *operand);
 qn_expr *qn_expr_symbol(const char *name, size_t length);
 
 /* left + right or left * right, extending left if it is of that kind already. */
@@ -23,6 +27,9 @@ qn_expr *qn_expr_join(qn_expr_kind kind, qn_expr *left, qn_expr *right);
 
 /* Records the first error of a parse, at the last token. */
 void qn_syntax_fail(qn_syntax *syntax, qn_status status, const char *cause);
+
+/* Parses syntax->text; the result is NULL after a failure. */
+qn_status qn_syntax_parse(qn_syntax *syntax);
 
 int qn_grammar_lex(qn_expr **value, qn_syntax *syntax);
 

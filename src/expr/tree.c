@@ -12,6 +12,15 @@ qn_expr *qn_expr_append(qn_expr *expr, qn_expr *operand)
     return expr;
 }
 
+qn_expr *qn_expr_prepend(qn_expr *expr, qn_expr *operand)
+{
+    qn_expr_append(expr, operand);
+    for (slong i = expr->count - 1; i > 0; i--)
+        expr->operands[i] = expr->operands[i - 1];
+    expr->operands[0] = operand;
+    return expr;
+}
+
 qn_expr *qn_expr_new(qn_expr_kind kind, qn_expr *first, qn_expr *second)
 {
     qn_expr *expr = g_new0(qn_expr, 1);
