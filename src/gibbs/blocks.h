@@ -1,0 +1,42 @@
+/* A list of Pauli strings rewritten in its symmetry blocks. */
+#ifndef QN_GIBBS_BLOCKS_H
+#define QN_GIBBS_BLOCKS_H
+
+#include <quench/gibbs.h>
+
+/* In block b a term is the matrix  sign (-1)^(label . b) e_unit X^x Z^z,  where X^x Z^z is real
+   and e_0 .. e_3 are 1, i, j, k. */
+typedef struct {
+    uint16_t x, z, label;
+    uint8_t unit;
+    int8_t sign;
+} qn_block_term;
+
+typedef struct {
+    qn_block_field field;
+    unsigned label_bits; /* there are 2^label_bits blocks, each as often as the others */
+    unsigned size_bits;  /* of 2^size_bits rows over the field */
+    size_t count;
+    qn_block_term *terms;
+} qn_blocks;
+
+/* Needs at most QN_GIBBS_MAX_QUBITS qubits. Free blocks->terms with g_free. */
+void qn_blocks_find(qn_blocks *blocks, const qn_terms *list);
+
+static inline unsigned qn_parity(uint64_t bits)
+{
+    return (unsigned)__builtin_parityll(bits);
+}
+
+static inline double qn_block_sign(qn_block_term term, size_t block)
+{
+    return term.sign * (1.0 - 2.0 * qn_parity(term.label & block));
+}
+
+/* e_a e_b = -e_(a xor b) if this is 1, and +e_(a xor b) if it is 0. */
+static inline unsigned qn_units_negate(unsigned a, unsigned b)
+{
+    return ((a & b) ^ (a >> 1 & b >> 1) ^ (a >> 1 & b)) & 1;
+}
+
+#endif

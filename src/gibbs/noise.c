@@ -1,0 +1,58 @@
+/* Shot noise: each term is measured on its own copies of the state. */
+#include <quench/gibbs.h>
+
+#include "core/random.h"
+
+#include <glib.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+/* How many of `trials` uniform numbers are below p. GSL counts in 32 bits, so a larger count is
+   first halved: the median of the numbers has a beta distribution, and settles one side of it. */
+static double binomial(const gsl_rng *rng, double p, double trials)
+{
+    double below = 0;
+    while (trials > 1e9) {
+        double rank = ceil(trials / 2);
+        double median = gsl_ran_beta(rng, rank, trials + 1 - rank);
+        if (median < p) {
+            below += rank;
+            trials -= rank;
+            p = (p - median) / (1 - median);
+        } else {
+            trials = rank - 1;
+            p /= median;
+        }
+    }
+    return below + gsl_ran_binomial(rng, p, (unsigned)trials);
+}
+
+qn_status qn_add_shot_noise(qn_terms *expectations, double shots, uint64_t seed, qn_error *err)
+{
+    if (expectations->kind != QN_EXPECTATIONS)
+        return qn_fail(err, QN_BAD_INPUT, "shot noise is for expectations, not couplings");
+    if (!(shots >= 1) || shots != floor(shots))
+        return qn_fail(err, QN_BAD_INPUT, "%g shots: a whole number of at least 1 is needed",
+                       shots);
+    if (shots > 1e18)
+        return qn_fail(err, QN_LIMIT, "%g shots: the limit is 1e18", shots);
+    size_t count = expectations->count;
+    for (size_t a = 0; a < count; a++) {
+        if (!(fabs(expectations->values[a]) <= 1))
+            return qn_fail(err, QN_BAD_INPUT, "the expectation %g is outside [-1, 1]",
+                           expectations->values[a]);
+    }
+    QN_TRY(qn_require_memory(2.0 * (double)count * sizeof(double), "the errors", err));
+
+    expectations->shots = g_renew(double, expectations->shots, count);
+    expectations->errors = g_renew(double, expectations->errors, count);
+    for (size_t a = 0; a < count; a++) {
+        qn_random stream;
+        const gsl_rng *rng = qn_random_start(&stream, seed, "shots", a);
+        double ups = binomial(rng, (1 + expectations->values[a]) / 2, shots);
+        expectations->values[a] = CLAMP((2 * ups - shots) / shots, -1, 1);
+        expectations->shots[a] = shots;
+        expectations->errors[a] = qn_shot_stderr(expectations->values[a], shots);
+    }
+    return QN_OK;
+}

@@ -1,0 +1,197 @@
+/* The strings X^x Z^z with one x fill the entries (s xor x, s), with the values
+       sum_z c_z (-1)^(z . s):
+   a Walsh-Hadamard transform of their coefficients. Traces are the adjoint map. Several such
+   diagonals are transformed side by side, one in each lane of a vector. */
+#include "gibbs/transform.h"
+#include "gibbs/simd.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { LANES = 8 };
+
+typedef struct {
+    unsigned lanes;
+    uint16_t unit[LANES], x[LANES];
+    size_t first, end; /* its entries */
+} batch;
+
+typedef struct {
+    qn_block_term term;
+    uint32_t index; /* in the list */
+    uint32_t slot;  /* in the buffer */
+} entry;
+
+struct qn_transform {
+    const qn_layout *layout;
+    entry *entries;
+    GArray *batches;
+    double *buffer; /* size rows of LANES */
+};
+
+static int compare_diagonals(const void *left, const void *right)
+{
+    const qn_block_term *a = &((const entry *)left)->term;
+    const qn_block_term *b = &((const entry *)right)->term;
+    return a->unit != b->unit ? a->unit - b->unit : a->x - b->x;
+}
+
+qn_transform *qn_transform_new(const qn_blocks *blocks, const qn_layout *layout)
+{
+    qn_transform *transform = g_new(qn_transform, 1);
+    entry *entries = g_new(entry, blocks->count + 1);
+    *transform = (qn_transform){layout, entries, g_array_new(FALSE, FALSE, sizeof(batch)),
+                                g_new(double, layout->size *LANES)};
+    for (size_t a = 0; a < blocks->count; a++)
+        entries[a] = (entry){blocks->terms[a], (uint32_t)a, 0};
+    qsort(entries, blocks->count, sizeof *entries, compare_diagonals);
+
+    batch open = {0};
+    for (size_t k = 0; k < blocks->count; k++) {
+        if (k == 0 || compare_diagonals(&entries[k - 1], &entries[k]) != 0) {
+            if (open.lanes == LANES) {
+                g_array_append_val(transform->batches, open);
+                open = (batch){.first = k};
+            }
+            open.unit[open.lanes] = entries[k].term.unit;
+            open.x[open.lanes++] = entries[k].term.x;
+        }
+        entries[k].slot = (uint32_t)entries[k].term.z * LANES + open.lanes - 1;
+        open.end = k + 1;
+    }
+    g_array_append_val(transform->batches, open);
+    return transform;
+}
+
+void qn_transform_free(qn_transform *transform)
+{
+    g_free(transform->entries);
+    g_array_unref(transform->batches);
+    g_free(transform->buffer);
+    g_free(transform);
+}
+
+QN_VECTORISED static void walsh(double *buffer, size_t size, size_t width)
+{
+    qn_double4 *v = (qn_double4 *)buffer;
+    size_t length = size * width / 4;
+    size_t step = width / 4;
+    for (; 4 * step <= length; step *= 4) {
+        for (size_t start = 0; start < length; start += 4 * step) {
+            for (qn_double4 *p = v + start; p < v + start + step; p++) {
+                qn_double4 a = p[0] + p[step];
+                qn_double4 b = p[0] - p[step];
+                qn_double4 c = p[2 * step] + p[3 * step];
+                qn_double4 d = p[2 * step] - p[3 * step];
+                p[0] = a + c;
+                p[step] = b + d;
+                p[2 * step] = a - c;
+                p[3 * step] = b - d;
+            }
+        }
+    }
+    for (size_t i = 0; step < length && i < step; i++) {
+        qn_double4 a = v[i];
+        v[i] = a + v[i + step];
+        v[i + step] = a - v[i + step];
+    }
+}
+
+void qn_walsh(double *buffer, size_t size, size_t width)
+{
+    walsh(buffer, size, width);
+}
+
+static void scatter(const qn_layout *layout, double *matrix, const double *buffer,
+                    const batch *lanes)
+{
+    size_t tile = layout->tile;
+    for (size_t column = 0; column < layout->size; column += tile) {
+        for (unsigned l = 0; l < lanes->lanes; l++) {
+            size_t low = lanes->x[l] & (tile - 1);
+            size_t row = column ^ lanes->x[l] ^ low;
+            if (row < column)
+                continue;
+            double *to = matrix + lanes->unit[l] * layout->plane_length +
+                         qn_layout_index(layout, row, column);
+            for (size_t j = 0; j < tile; j++)
+                to[j * tile + (j ^ low)] = buffer[(column + j) * LANES + l];
+        }
+    }
+}
+
+/* For a Hermitian string the entries above the diagonal add as much as those below. */
+static void gather(const qn_layout *layout, double *buffer, const double *matrix,
+                   const batch *lanes)
+{
+    size_t tile = layout->tile;
+    memset(buffer, 0, layout->size * LANES * sizeof *buffer);
+    for (size_t column = 0; column < layout->size; column += tile) {
+        for (unsigned l = 0; l < lanes->lanes; l++) {
+            size_t low = lanes->x[l] & (tile - 1);
+            size_t row = column ^ lanes->x[l] ^ low;
+            if (row < column)
+                continue;
+            const double *from = matrix + lanes->unit[l] * layout->plane_length +
+                                 qn_layout_index(layout, row, column);
+            double weight = (row == column ? 1 : 2) / (double)layout->size;
+            for (size_t j = 0; j < tile; j++)
+                buffer[(column + j) * LANES + l] = weight * from[j * tile + (j ^ low)];
+        }
+    }
+}
+
+void qn_transform_build(qn_transform *transform, double *matrix, const double *t, double scale,
+                        size_t block)
+{
+    const qn_layout *layout = transform->layout;
+    double *buffer = transform->buffer;
+    memset(matrix, 0, layout->length * sizeof *matrix);
+    for (guint i = 0; i < transform->batches->len; i++) {
+        const batch *lanes = &g_array_index(transform->batches, batch, i);
+        memset(buffer, 0, layout->size * LANES * sizeof *buffer);
+        for (size_t k = lanes->first; k < lanes->end; k++) {
+            const entry *e = &transform->entries[k];
+            buffer[e->slot] += qn_block_sign(e->term, block) * scale * t[e->index];
+        }
+        walsh(buffer, layout->size, LANES);
+        scatter(layout, matrix, buffer, lanes);
+    }
+}
+
+void qn_transform_trace(qn_transform *transform, double *traces, const double *matrix, size_t block,
+                        double weight)
+{
+    for (guint i = 0; i < transform->batches->len; i++) {
+        const batch *lanes = &g_array_index(transform->batches, batch, i);
+        gather(transform->layout, transform->buffer, matrix, lanes);
+        walsh(transform->buffer, transform->layout->size, LANES);
+        for (size_t k = lanes->first; k < lanes->end; k++) {
+            const entry *e = &transform->entries[k];
+            traces[e->index] += weight * qn_block_sign(e->term, block) * transform->buffer[e->slot];
+        }
+    }
+}
+
+void qn_transform_trace_all(qn_transform *transform, double *table, const double *matrix,
+                            double weight)
+{
+    size_t size = transform->layout->size;
+    size_t diagonals = transform->layout->planes * size;
+    for (size_t first = 0; first < diagonals; first += LANES) {
+        batch lanes = {.lanes = (unsigned)MIN(LANES, diagonals - first)};
+        for (unsigned l = 0; l < lanes.lanes; l++) {
+            lanes.unit[l] = (uint16_t)((first + l) / size);
+            lanes.x[l] = (uint16_t)((first + l) % size);
+        }
+        gather(transform->layout, transform->buffer, matrix, &lanes);
+        walsh(transform->buffer, size, LANES);
+        for (unsigned l = 0; l < lanes.lanes; l++) {
+            for (size_t z = 0; z < size; z++) {
+                unsigned hermitian = qn_parity(lanes.x[l] & z) == (lanes.unit[l] != 0);
+                table[(first + l) * size + z] =
+                    hermitian * weight * transform->buffer[z * LANES + l];
+            }
+        }
+    }
+}
