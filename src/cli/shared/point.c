@@ -1,0 +1,69 @@
+#include "cli/shared/point.h"
+
+#include <string.h>
+
+bool cli_point(cli *c, const char *name, qn_point *point)
+{
+    const char *text = cli_text(c, name);
+    if (!text || cli_status(c) != QN_OK)
+        return false;
+    qn_error err;
+    qn_status status = qn_point_parse(point, text, &err);
+    bool is_file = g_str_equal(text, "-") || g_file_test(text, G_FILE_TEST_EXISTS);
+    if (status == QN_BAD_INPUT && is_file)
+        status = qn_point_read(point, text, &err);
+    bool could_be_file = status == QN_BAD_INPUT && !is_file && *text && !strchr(text, ',');
+    if (status != QN_OK)
+        cli_fail(c, status, "--%s: %s%s", name, err.message,
+                 could_be_file ? "; nor is there such a file" : "");
+    return status == QN_OK;
+}
+
+/* Appends "3", or "1^2" for two ones. */
+static void append_parts(cli *c, GArray *parts, const char *what, const char *item)
+{
+    g_auto(GStrv) pieces = g_strsplit(item, "^", 2);
+    const char *first = pieces[0] ? g_strstrip(pieces[0]) : "";
+    if (*first == '-') {
+        cli_fail(c, QN_BAD_INPUT, "%s has a negative part (%.40s)", what, first);
+        return;
+    }
+    g_autofree char *part_name = g_strconcat("a part of ", what, NULL);
+    int part = (int)cli_parse_integer(c, part_name, first, 0, QN_MAX_PARTITION_SIZE);
+    ulong repeats = 1;
+    if (pieces[0] && pieces[1])
+        repeats =
+            cli_parse_integer(c, "a multiplicity", g_strstrip(pieces[1]), 0, QN_MAX_PARTITION_SIZE);
+    if (parts->len > QN_MAX_PARTITION_SIZE)
+        cli_fail(c, QN_LIMIT, "%s has more than %d parts", what, QN_MAX_PARTITION_SIZE);
+    for (ulong i = 0; i < repeats && cli_status(c) == QN_OK; i++)
+        g_array_append_val(parts, part);
+}
+
+qn_partition cli_partition(cli *c, const char *what, const char *text, int **parts)
+{
+    g_autofree char *copy = g_strstrip(g_strdup(text));
+    size_t length = strlen(copy);
+    bool bracketed = length >= 2 && ((copy[0] == '[' && copy[length - 1] == ']') ||
+                                     (copy[0] == '(' && copy[length - 1] == ')'));
+    if (bracketed)
+        copy[length - 1] = '\0';
+    g_auto(GStrv) items = g_strsplit(copy + bracketed, ",", -1);
+    GArray *read = g_array_new(FALSE, FALSE, sizeof(int));
+    for (GStrv item = items; *item; item++)
+        append_parts(c, read, what, *item);
+    slong count = read->len;
+    *parts = (int *)(void *)g_array_free(read, FALSE);
+
+    qn_partition kappa = {0};
+    qn_error err;
+    if (qn_partition_make(&kappa, *parts, count, &err) != QN_OK)
+        cli_fail(c, err.status, "%s", err.message);
+    return kappa;
+}
+
+void cli_set_by_partition(json_t *object, qn_partition key, json_t *value)
+{
+    g_autofree char *name = qn_partition_string(key);
+    json_object_set_new_nocheck(object, name, value);
+}
