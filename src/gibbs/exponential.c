@@ -2,19 +2,17 @@
 #include "gibbs/exponential.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MATRICES = QN_MAX_POWER + 2 };
+enum { H, SQUARE, QUARTIC, RESULT, LEFT, RIGHT, MATRICES };
 
 /* Single precision is good enough for an accuracy coarser than this. */
 static const double single_accuracy = 1e-6;
-static const double least_radius = 1e-3;
 
 typedef struct {
     const qn_layout *layout;
-    double *matrices[MATRICES]; /* H, H^2, .., H^s, and then free ones */
+    double *matrices[MATRICES]; /* each is kept as a traceless part, */
+    double means[MATRICES];     /* and a multiple of the identity */
     double *scratch;
-    unsigned s;
     double accuracy;
     bool single;
     double variance, radius, lowest;
@@ -27,7 +25,7 @@ size_t qn_exponential_work(const qn_layout *layout)
 
 double qn_exponential_cost(double radius, double accuracy)
 {
-    return fmax(3, 4 + log2(radius + least_radius)) * (accuracy >= single_accuracy ? 0.5 : 1);
+    return (3.5 + log2(fmax(radius, 1))) * (accuracy >= single_accuracy ? 0.5 : 1);
 }
 
 /* A lower bound on log Tr exp(-H). Of all spectra with mean 0, this variance and this radius, the
@@ -41,113 +39,129 @@ static double least_log_z(const expansion *e)
 
 /* An error d in each of 2^j factors gives 2^j d Tr exp(-(1 - 2^-j) H) in the trace norm, and that
    trace is at most Z^(1 - 2^-j). */
-static int squarings_needed(const expansion *e, unsigned s)
+static int squarings_needed(const expansion *e, unsigned levels)
 {
     double log_z = least_log_z(e);
     for (int j = 0;; j++) {
         double radius = ldexp(e->radius, -j);
-        if (radius <= 2 * s &&
-            ldexp(qn_exp_polynomial_error(s, radius), j) * exp(-ldexp(log_z, -j)) <= e->accuracy)
+        if (radius <= QN_EXP_LARGEST_RADIUS &&
+            ldexp(qn_exp_polynomial_error(levels, radius), j) * exp(-ldexp(log_z, -j)) <=
+                e->accuracy)
             return j;
     }
 }
 
-static void multiply(const expansion *e, double *c, const double *a, const double *b)
+/* Moves the trace of a matrix into its mean. */
+static void centre(expansion *e, unsigned k)
 {
-    memset(c, 0, e->layout->length * sizeof *c);
-    qn_hermitian_multiply_add(e->layout, c, a, b, e->single, e->scratch);
+    double trace = qn_hermitian_trace(e->layout, e->matrices[k]);
+    qn_hermitian_shift(e->layout, e->matrices[k], -trace);
+    e->means[k] += trace;
 }
 
-/* Each power also bounds the radius, as radius^(2s) <= tr H^(2s). */
-static void add_power(expansion *e)
+/* Sets matrix `out` to a b + c, where x = -H / radius and the step uses the first `inputs`
+   matrices. Only the traceless parts of a and b are multiplied: their means would swamp them in
+   rounding. */
+static void take_step(expansion *e, unsigned out, const qn_polynomial_step *step, unsigned inputs)
 {
-    unsigned s = ++e->s;
-    double *power = e->matrices[s - 1];
-    multiply(e, power, e->matrices[s / 2 - 1], e->matrices[s - s / 2 - 1]);
-    double trace = (double)e->layout->size * qn_hermitian_mean_square(e->layout, power);
-    e->radius = fmax(least_radius, fmin(e->radius, (1 + 1e-5) * pow(trace, 0.5 / s)));
+    double *const *m = e->matrices;
+    const double units[] = {-1 / e->radius, 1 / (e->radius * e->radius), 1, 1};
+    double mean_a = 0;
+    double mean_b = 0;
+    double mean_c = 0;
+    for (unsigned k = 0; k < inputs; k++) {
+        mean_a += step->a[k] * units[k] * e->means[k];
+        mean_b += step->b[k] * units[k] * e->means[k];
+        mean_c += step->c[k] * units[k] * e->means[k];
+    }
+    qn_hermitian_sum parts[] = {{m[LEFT], {0}}, {m[RIGHT], {0}}, {m[out], {0}}};
+    for (unsigned k = 0; k < inputs; k++) {
+        parts[0].weights[k] = units[k] * step->a[k];
+        parts[1].weights[k] = units[k] * step->b[k];
+        parts[2].weights[k] = units[k] * (step->c[k] + mean_a * step->b[k] + mean_b * step->a[k]);
+    }
+    qn_hermitian_combine(e->layout, parts, 3, m, inputs);
+    qn_hermitian_multiply_add(e->layout, m[out], m[LEFT], m[RIGHT], e->single, e->scratch);
+    e->means[out] = mean_a * mean_b + mean_c;
+    centre(e, out);
 }
 
-/* The bound from the powers is loose for a large matrix, where the Lanczos method costs less than
-   the product that it saves. An eigenvalue that it misses grows in the polynomial no faster than it
-   would have grown in the Lanczos vectors, so as many steps as the degree keep the error small. */
-static void estimate_radius(expansion *e)
+/* Sets matrix `out` to the square of matrix `in`. */
+static void square(expansion *e, unsigned out, unsigned in)
 {
+    double *const *m = e->matrices;
+    qn_hermitian_sum cross = {m[out], {2 * e->means[in]}};
+    qn_hermitian_combine(e->layout, &cross, 1, &m[in], 1);
+    qn_hermitian_multiply_add(e->layout, m[out], m[in], m[in], e->single, e->scratch);
+    e->means[out] = e->means[in] * e->means[in];
+    centre(e, out);
+}
+
+/* radius^4 <= tr H^4, but that is loose for a large matrix, where the Lanczos method costs less
+   than the products that it saves. An eigenvalue that it misses grows in the polynomial no faster
+   than it would have grown in the Lanczos vectors, so steps beyond the degree keep the error small.
+ */
+static void find_radius(expansion *e)
+{
+    enum { LANCZOS_FROM = 128 };
     const qn_layout *layout = e->layout;
-    e->variance = qn_hermitian_mean_square(layout, e->matrices[0]);
-    e->radius = sqrt((double)layout->size * e->variance);
-    if (layout->size < 256 || layout->size < (size_t)128 * layout->planes || e->radius < 1)
+    e->variance = e->means[SQUARE];
+    double fourth = (double)layout->size * (qn_hermitian_mean_square(layout, e->matrices[SQUARE]) +
+                                            e->variance * e->variance);
+    e->radius = fmax(QN_EXP_LEAST_RADIUS, (1 + 1e-5) * sqrt(sqrt(fourth)));
+    if (layout->size < LANCZOS_FROM || squarings_needed(e, 1) == 0)
         return;
-    unsigned steps = e->single ? 10 : 4 * QN_MAX_POWER;
-    qn_spectral_range range = qn_lanczos_range(layout, e->matrices[0], steps, e->scratch);
+    qn_spectral_range range =
+        qn_lanczos_range(layout, e->matrices[H], e->single ? 8 : 18, e->scratch);
     e->radius = fmin(e->radius, range.radius);
     e->lowest = range.lowest;
 }
 
-/* Leaves p(-H / radius) in matrices[0]. */
-static void evaluate(const expansion *e, const qn_split_polynomial *p)
+/* Squares matrix RESULT over and over, within the range of a float. Returns the matrix that has the
+   result divided by exp(*log_scale). */
+static unsigned square_repeatedly(expansion *e, double *log_scale, int squarings)
 {
-    unsigned s = e->s;
-    double *const *m = e->matrices;
-    double unit[QN_MAX_POWER + 1] = {1};
-    for (unsigned k = 1; k <= s; k++)
-        unit[k] = -unit[k - 1] / e->radius;
-
-    /* U = low + x^s high, in m[s]. */
-    qn_hermitian_sum halves[2] = {{m[s], p->u[0], {0}}, {m[s + 1], 0, {0}}};
-    qn_hermitian_sum factors[3] = {
-        {m[1], p->v[0], {0}}, {m[s], -p->v[0], {0}}, {m[0], p->f[0], {0}}};
-    for (unsigned k = 1; k <= s; k++) {
-        halves[0].weights[k - 1] = p->u[k] * unit[k];
-        halves[1].weights[k - 1] = p->u[s + k] * unit[k] * unit[s];
-        factors[0].weights[k - 1] = p->v[k] * unit[k];
-        factors[1].weights[k - 1] = -p->v[k] * unit[k];
-        factors[2].weights[k - 1] = p->f[k] * unit[k];
+    unsigned in = RESULT;
+    *log_scale = 0;
+    for (int j = 0; j < squarings; j++) {
+        if (e->means[in] > 1e9) {
+            qn_hermitian_sum normalised = {e->matrices[in], {1 / e->means[in]}};
+            qn_hermitian_combine(e->layout, &normalised, 1, &e->matrices[in], 1);
+            *log_scale += log(e->means[in]);
+            e->means[in] = 1;
+        }
+        unsigned out = in == RESULT ? LEFT : RESULT;
+        square(e, out, in);
+        *log_scale *= 2;
+        in = out;
     }
-    factors[0].weights[s] = factors[1].weights[s] = 1;
-
-    qn_hermitian_combine(e->layout, halves, 2, m, s);
-    qn_hermitian_multiply_add(e->layout, m[s], m[s - 1], m[s + 1], e->single, e->scratch);
-    qn_hermitian_combine(e->layout, factors, 3, m, s + 1);
-    qn_hermitian_multiply_add(e->layout, m[0], m[1], m[s], e->single, e->scratch);
+    return in;
 }
 
 const double *qn_exponential(const qn_layout *layout, double *log_scale, double *work,
                              double accuracy)
 {
-    expansion e = {.layout = layout, .scratch = work + MATRICES * layout->length, .s = 1};
+    expansion e = {.layout = layout,
+                   .scratch = work + MATRICES * layout->length,
+                   .accuracy = accuracy,
+                   .single = accuracy >= single_accuracy};
     for (size_t k = 0; k < MATRICES; k++)
         e.matrices[k] = work + k * layout->length;
-    e.single = accuracy >= single_accuracy;
-    e.accuracy = accuracy;
 
-    double mean = qn_hermitian_trace(layout, work);
-    qn_hermitian_shift(layout, work, -mean);
-    estimate_radius(&e);
-    do
-        add_power(&e);
-    while (e.s < QN_MAX_POWER && squarings_needed(&e, e.s + 1) < squarings_needed(&e, e.s));
+    centre(&e, H);
+    double mean = e.means[H];
+    e.means[H] = 0;
+    square(&e, SQUARE, H);
+    find_radius(&e);
+    unsigned levels = squarings_needed(&e, 1) == 0 ? 1 : 2;
+    int squarings = squarings_needed(&e, levels);
+    qn_nested_polynomial p = qn_exp_polynomial(levels, ldexp(e.radius, -squarings));
+    for (unsigned k = 0; k <= levels; k++)
+        take_step(&e, k == 0 ? QUARTIC : RESULT, &p.steps[k], QUARTIC + k);
+    e.means[RESULT] += p.constant;
 
-    int squarings = squarings_needed(&e, e.s);
-    qn_split_polynomial p = qn_exp_polynomial(e.s, ldexp(e.radius, -squarings));
-    evaluate(&e, &p);
-
-    double *result = e.matrices[0];
-    double *spare = e.matrices[1];
-    *log_scale = 0;
-    for (int j = 0; j < squarings; j++) {
-        double trace = qn_hermitian_trace(layout, result);
-        if (trace > 1e9) {
-            qn_hermitian_sum normalised = {result, 0, {1 / trace}};
-            qn_hermitian_combine(layout, &normalised, 1, &result, 1);
-            *log_scale += log(trace);
-        }
-        multiply(&e, spare, result, result);
-        *log_scale *= 2;
-        double *swap = result;
-        result = spare;
-        spare = swap;
-    }
+    unsigned result = square_repeatedly(&e, log_scale, squarings);
+    qn_hermitian_shift(layout, e.matrices[result], e.means[result]);
     *log_scale -= mean;
-    return result;
+    return e.matrices[result];
 }

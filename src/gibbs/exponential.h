@@ -4,18 +4,26 @@
 
 #include "gibbs/hermitian.h"
 
-enum { QN_MAX_POWER = 5 };
-
-/* A polynomial of degree 4s, written (U + V)(U - V) + F with U of degree 2s and V and F of degree
-   s: given x^2 .. x^s, it takes two more products. Coefficients are those of 1, x, x^2, ... */
+/* One product a b + c, where each of a, b and c is a combination of x, x^2, U and W. */
 typedef struct {
-    double u[2 * QN_MAX_POWER + 1], v[QN_MAX_POWER + 1], f[QN_MAX_POWER + 1];
-} qn_split_polynomial;
+    double a[4], b[4], c[4];
+} qn_polynomial_step;
 
-/* The Chebyshev series of exp(radius x) on [-1, 1], cut off after degree 4s, and a bound on its
-   error. Needs 2 <= s <= QN_MAX_POWER and 1e-3 <= radius <= 2s. */
-qn_split_polynomial qn_exp_polynomial(unsigned s, double radius);
-double qn_exp_polynomial_error(unsigned s, double radius);
+/* A polynomial that takes 2 + levels products. Beyond x^2, step 0 gives the quartic U, and each
+   further step a new W of twice the degree; the value is constant + W. One level gives any
+   polynomial of degree 8, and two give one of degree 16 with all but the last coefficient free. */
+typedef struct {
+    qn_polynomial_step steps[3];
+    double constant;
+} qn_nested_polynomial;
+
+#define QN_EXP_LEAST_RADIUS 1e-3
+#define QN_EXP_LARGEST_RADIUS 6.5
+
+/* One close to exp(radius x) on [-1, 1], for 1 or 2 levels and a radius within these limits, and a
+   bound on its error there. */
+qn_nested_polynomial qn_exp_polynomial(unsigned levels, double radius);
+double qn_exp_polynomial_error(unsigned levels, double radius);
 
 /* What `steps` <= 32 Lanczos steps tell of the spectrum of a matrix. */
 typedef struct {

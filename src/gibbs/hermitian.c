@@ -76,6 +76,4 @@ void qn_hermitian_combine(const qn_layout *layout, const qn_hermitian_sum *sums,
                           double *const *inputs, unsigned input_count)
 {
     combine(layout->length, sums, count, inputs, input_count);
-    for (unsigned i = 0; i < count; i++)
-        qn_hermitian_shift(layout, sums[i].result, sums[i].constant);
 }

@@ -40,17 +40,17 @@ double qn_hermitian_trace(const qn_layout *layout, const double *a);
 void qn_hermitian_shift(const qn_layout *layout, double *a, double shift);
 
 /* The functions below need at least QN_HERMITIAN_MIN_SIZE rows. */
-enum { QN_HERMITIAN_MIN_SIZE = 8, QN_HERMITIAN_MAX_SUM = 6 };
+enum { QN_HERMITIAN_MIN_SIZE = 8, QN_HERMITIAN_MAX_SUM = 4 };
 
 /* The normalised trace of a^2. */
 double qn_hermitian_mean_square(const qn_layout *layout, const double *a);
 
 typedef struct {
     double *result;
-    double constant, weights[QN_HERMITIAN_MAX_SUM];
+    double weights[QN_HERMITIAN_MAX_SUM];
 } qn_hermitian_sum;
 
-/* For up to three sums, result = constant + sum_k weights[k] inputs[k]. A result may be an input.
+/* For up to three sums, result = sum_k weights[k] inputs[k]. A result may be an input.
  */
 void qn_hermitian_combine(const qn_layout *layout, const qn_hermitian_sum *sums, unsigned count,
                           double *const *inputs, unsigned input_count);

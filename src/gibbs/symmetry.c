@@ -179,17 +179,37 @@ static void central_echelon(uint64_t rows[FORM_BITS], const basis *found)
     }
 }
 
-/* Multiplies `product` by the chosen vectors, and returns the power of i that this brings. */
-static unsigned multiply(qn_pauli *product, const vector *vectors, unsigned chosen)
+/* i^power pauli. */
+typedef struct {
+    qn_pauli pauli;
+    unsigned power;
+} phased;
+
+static phased times(phased a, phased b)
 {
-    unsigned power = 0;
-    for (; chosen != 0; chosen &= chosen - 1)
-        power += qn_pauli_product(product, *product, to_pauli(vectors[__builtin_ctz(chosen)]));
-    return power;
+    phased product;
+    product.power = a.power + b.power + qn_pauli_product(&product.pauli, a.pauli, b.pauli);
+    return product;
 }
 
-static qn_block_term rewrite(const qn_blocks *blocks, const basis *found,
-                             const uint64_t centre[FORM_BITS], vector a, int sign)
+/* The product, in order, of each subset of the vectors. */
+static phased *subset_products(const vector *vectors, unsigned count)
+{
+    phased *products = g_new0(phased, (size_t)1 << count);
+    for (unsigned k = 0; k < count; k++) {
+        for (size_t low = 0; low >> k == 0; low++)
+            products[low | 1U << k] = times(products[low], (phased){to_pauli(vectors[k]), 0});
+    }
+    return products;
+}
+
+typedef struct {
+    uint64_t central_rows[FORM_BITS];
+    phased *e, *f, *centre;
+} tables;
+
+static qn_block_term rewrite(const qn_blocks *blocks, const basis *found, const tables *products,
+                             vector a, int sign)
 {
     unsigned x = 0;
     unsigned z = 0;
@@ -197,11 +217,9 @@ static qn_block_term rewrite(const qn_blocks *blocks, const basis *found,
         x |= anticommute(a, found->f[i]) << i;
         z |= anticommute(a, found->e[i]) << i;
     }
-    qn_pauli product = {0, 0};
-    unsigned power = multiply(&product, found->e, x);
-    power += multiply(&product, found->f, z);
-    unsigned label = central_coordinates(centre, a ^ to_vector(product));
-    power += multiply(&product, found->centre, label);
+    phased product = times(products->e[x], products->f[z]);
+    unsigned label = central_coordinates(products->central_rows, a ^ to_vector(product.pauli));
+    unsigned power = label == 0 ? product.power : times(product, products->centre[label]).power;
 
     /* The term is i^-power X^x Z^z. The last pair of a quaternion block gives i = iX and j = iZ. */
     unsigned unit = power & 1;
@@ -230,11 +248,17 @@ void qn_blocks_find(qn_blocks *blocks, const qn_terms *list)
     if (blocks->field == QN_QUATERNION_BLOCKS)
         blocks->size_bits--;
 
-    uint64_t centre[FORM_BITS] = {0};
-    central_echelon(centre, &found);
+    tables products = {{0},
+                       subset_products(found.e, found.pairs),
+                       subset_products(found.f, found.pairs),
+                       subset_products(found.centre, found.centres)};
+    central_echelon(products.central_rows, &found);
     for (size_t a = 0; a < list->count; a++) {
         qn_pauli pauli;
         int sign = qn_terms_pauli(&pauli, list, a);
-        blocks->terms[a] = rewrite(blocks, &found, centre, to_vector(pauli), sign);
+        blocks->terms[a] = rewrite(blocks, &found, &products, to_vector(pauli), sign);
     }
+    g_free(products.e);
+    g_free(products.f);
+    g_free(products.centre);
 }

@@ -29,37 +29,51 @@ struct qn_transform {
     double *buffer; /* size rows of LANES */
 };
 
-static int compare_diagonals(const void *left, const void *right)
+static size_t diagonal_of(const qn_layout *layout, qn_block_term term)
 {
-    const qn_block_term *a = &((const entry *)left)->term;
-    const qn_block_term *b = &((const entry *)right)->term;
-    return a->unit != b->unit ? a->unit - b->unit : a->x - b->x;
+    return term.unit * layout->size + term.x;
+}
+
+/* Deals the diagonals that have terms out to lanes. `places` comes with the number of terms on each
+   diagonal, and leaves with the first of their entries. */
+static void make_batches(qn_transform *transform, size_t *places, uint8_t *lanes)
+{
+    size_t size = transform->layout->size;
+    batch open = {0};
+    for (size_t diagonal = 0; diagonal < transform->layout->planes * size; diagonal++) {
+        size_t terms = places[diagonal];
+        if (terms == 0)
+            continue;
+        if (open.lanes == LANES) {
+            g_array_append_val(transform->batches, open);
+            open = (batch){.first = open.end, .end = open.end};
+        }
+        places[diagonal] = open.end;
+        lanes[diagonal] = (uint8_t)open.lanes;
+        open.end += terms;
+        open.unit[open.lanes] = (uint16_t)(diagonal / size);
+        open.x[open.lanes++] = (uint16_t)(diagonal % size);
+    }
+    g_array_append_val(transform->batches, open);
 }
 
 qn_transform *qn_transform_new(const qn_blocks *blocks, const qn_layout *layout)
 {
     qn_transform *transform = g_new(qn_transform, 1);
-    entry *entries = g_new(entry, blocks->count + 1);
-    *transform = (qn_transform){layout, entries, g_array_new(FALSE, FALSE, sizeof(batch)),
+    *transform = (qn_transform){layout, g_new(entry, blocks->count),
+                                g_array_new(FALSE, FALSE, sizeof(batch)),
                                 g_new(double, layout->size *LANES)};
+    g_autofree size_t *places = g_new0(size_t, layout->planes * layout->size);
+    g_autofree uint8_t *lanes = g_new0(uint8_t, layout->planes * layout->size);
     for (size_t a = 0; a < blocks->count; a++)
-        entries[a] = (entry){blocks->terms[a], (uint32_t)a, 0};
-    qsort(entries, blocks->count, sizeof *entries, compare_diagonals);
-
-    batch open = {0};
-    for (size_t k = 0; k < blocks->count; k++) {
-        if (k == 0 || compare_diagonals(&entries[k - 1], &entries[k]) != 0) {
-            if (open.lanes == LANES) {
-                g_array_append_val(transform->batches, open);
-                open = (batch){.first = k};
-            }
-            open.unit[open.lanes] = entries[k].term.unit;
-            open.x[open.lanes++] = entries[k].term.x;
-        }
-        entries[k].slot = (uint32_t)entries[k].term.z * LANES + open.lanes - 1;
-        open.end = k + 1;
+        places[diagonal_of(layout, blocks->terms[a])]++;
+    make_batches(transform, places, lanes);
+    for (size_t a = 0; a < blocks->count; a++) {
+        qn_block_term term = blocks->terms[a];
+        size_t diagonal = diagonal_of(layout, term);
+        transform->entries[places[diagonal]++] =
+            (entry){term, (uint32_t)a, (uint32_t)term.z * LANES + lanes[diagonal]};
     }
-    g_array_append_val(transform->batches, open);
     return transform;
 }
 
