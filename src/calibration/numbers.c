@@ -83,18 +83,22 @@ static char *polynomial_text(const fmpq_mpoly_t f, bool bracketed, const fmpq_mp
     return text;
 }
 
-/* Scales the denominator so that its last term has the coefficient 1: it is then a power of n, or
-   a sum that stands in brackets. */
+/* Scales the denominator so that at beta = 0 it is monic: it is then a power of n, or a sum that
+   stands in brackets. */
 static char *fraction_text(fmpq_mpoly_t top, fmpq_mpoly_t bottom, bool is_factor,
                            const fmpq_mpoly_ctx_t ring)
 {
-    fmpq_t last;
-    fmpq_init(last);
+    fmpq_t scale;
+    fmpq_init(scale);
     qn_cal_cancel_powers(top, bottom, ring);
-    fmpq_mpoly_get_term_coeff_fmpq(last, bottom, fmpq_mpoly_length(bottom, ring) - 1, ring);
-    fmpq_mpoly_scalar_div_fmpq(top, top, last, ring);
-    fmpq_mpoly_scalar_div_fmpq(bottom, bottom, last, ring);
-    fmpq_clear(last);
+    slong term = 0;
+    while (term + 1 < fmpq_mpoly_length(bottom, ring) &&
+           fmpq_mpoly_get_term_var_exp_ui(bottom, term, QN_CAL_VAR_BETA, ring) > 0)
+        term++;
+    fmpq_mpoly_get_term_coeff_fmpq(scale, bottom, term, ring);
+    fmpq_mpoly_scalar_div_fmpq(top, top, scale, ring);
+    fmpq_mpoly_scalar_div_fmpq(bottom, bottom, scale, ring);
+    fmpq_clear(scale);
     if (fmpq_mpoly_is_one(bottom, ring))
         return polynomial_text(top, is_factor, ring);
     g_autofree char *above = polynomial_text(top, true, ring);
