@@ -24,6 +24,9 @@ QN_API qn_status qn_proxy_from_name(qn_proxy *proxy, const char *name, qn_error 
 /* In the order of a table's rows. m21 = sqrt(N2) r21 and m12 = sqrt(N2) r12. */
 typedef enum { QN_ENTRY_M11, QN_ENTRY_R21, QN_ENTRY_R12, QN_ENTRY_M22, QN_ENTRY_COUNT } qn_entry;
 
+/* "m11", "r21", "r12" or "m22". */
+QN_API const char *qn_entry_name(qn_entry entry);
+
 /* entry(n, beta, K) is the sum over k1, k2 <= K of z^(k1+k2) term[entry][k1][k2](n), for every
    K <= order. m11 and r21 have k2 = 0. */
 typedef struct {

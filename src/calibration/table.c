@@ -18,6 +18,11 @@ const char *qn_proxy_name(qn_proxy proxy)
     return proxy_names[proxy];
 }
 
+const char *qn_entry_name(qn_entry entry)
+{
+    return entry_names[entry];
+}
+
 qn_status qn_proxy_from_name(qn_proxy *proxy, const char *name, qn_error *err)
 {
     for (qn_proxy known = QN_PROXY_PAPER; known <= QN_PROXY_TAYLOR; known++)
