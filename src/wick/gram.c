@@ -1,0 +1,323 @@
+/* A network of t vertices is a matching of 4t half-edges, and the Gram matrix of matchings,
+   n^loops, commutes with every permutation of those. So it is a scalar on each irreducible
+   representation. Those that occur have the rows (c_0, c_0, c_1, c_1, ...), for the partitions c of
+   2t into at most t/2 parts, and the scalar is
+
+       prod_j prod_(i < c_j) (n + 2j - i).
+
+   The central element H = sum_h p(J_h), where J_h sums the transpositions that move half-edge h, is
+   sparse, and for a suitable polynomial p its eigenvalues tell all these representations apart. The
+   Gram matrix is then a polynomial in H, which we apply in Newton's form, modulo a few primes. */
+#include "wick/gram.h"
+
+#include <flint/nmod_poly.h>
+#include <flint/nmod_vec.h>
+#include <flint/ulong_extras.h>
+
+/* A row's entries add up to less than 64 in size, so its sum fits a signed word. */
+enum { PRIME_BITS = 56, MAX_PARTS = QN_MULTIGRAPH_MAX_VERTICES / 2 };
+
+/* p(J) = J + r J^2 + r^2 J^3 + ...; any r without a small relation will do. */
+static const ulong MIXER = 1000000007;
+
+/* ---- Rooted networks: half-edge h is cut off its vertex, and ends at a new one ---- */
+
+static unsigned vertex_of_degree(const qn_graph *rooted, unsigned degree)
+{
+    uint8_t degrees[QN_GRAPH_MAX_VERTICES] = {0};
+    for (unsigned h = 0; h < 2U * rooted->edges; h++)
+        degrees[rooted->end[h]]++;
+    unsigned vertex = 0;
+    while (degrees[vertex] != degree)
+        vertex++;
+    return vertex;
+}
+
+static void choose_root(qn_graph_sum *sum, const qn_graph *network)
+{
+    for (unsigned h = 0; h < 2U * network->edges; h++) {
+        qn_graph rooted = *network;
+        rooted.end[h] = rooted.vertices++;
+        qn_graph_sum_add(sum, &rooted, 1, 0);
+    }
+}
+
+/* The root is the one marked vertex, and so the last. */
+static void transpose_root(qn_graph_sum *sum, const qn_graph *rooted)
+{
+    unsigned root = qn_graph_first_half_edge(rooted, rooted->vertices - 1U);
+    for (unsigned h = 0; h < 2U * rooted->edges; h++) {
+        if (h == root)
+            continue;
+        qn_graph switched = *rooted;
+        qn_graph_exchange_ends(&switched, root, h);
+        qn_graph_sum_add(sum, &switched, 1, 0);
+    }
+}
+
+static void forget_root(qn_graph_sum *sum, const qn_graph *rooted)
+{
+    qn_graph network = *rooted;
+    unsigned root = qn_graph_first_half_edge(rooted, --network.vertices);
+    network.end[root] = (uint8_t)vertex_of_degree(rooted, 3);
+    qn_graph_sum_add(sum, &network, 1, 0);
+}
+
+typedef struct {
+    unsigned vertices;
+    GPtrArray *choose, *transpose, *forget;
+    GArray *shapes;
+} central_element;
+
+/* ---- Eigenvalues ---- */
+
+typedef struct {
+    unsigned parts;
+    slong part[MAX_PARTS];
+} shape;
+
+static void list_shapes(GArray *shapes, shape start, slong rest, unsigned most_parts)
+{
+    if (rest == 0)
+        g_array_append_val(shapes, start);
+    if (start.parts == most_parts)
+        return;
+    slong largest = start.parts == 0 ? rest : MIN(rest, start.part[start.parts - 1]);
+    start.parts++;
+    for (slong part = 1; part <= largest; part++) {
+        start.part[start.parts - 1] = part;
+        list_shapes(shapes, start, rest - part, most_parts);
+    }
+}
+
+static ulong residue(slong value, nmod_t mod)
+{
+    slong remainder = value % (slong)mod.n;
+    return (ulong)(remainder < 0 ? remainder + (slong)mod.n : remainder);
+}
+
+/* With the contents x of the boxes that can be added and y of those that can be removed, H is
+   - sum_y p(y) prod_x (y - x) / prod_(y' != y) (y - y'). */
+static ulong central_eigenvalue(const shape *rows, unsigned degree, nmod_t mod)
+{
+    slong addable[MAX_PARTS + 1] = {rows->part[0]};
+    slong removable[MAX_PARTS];
+    unsigned corners = 0;
+    for (unsigned j = 0; j < rows->parts; j++) {
+        slong next = j + 1 < rows->parts ? rows->part[j + 1] : 0;
+        if (next < rows->part[j]) {
+            removable[corners++] = rows->part[j] - 2 * (slong)j - 2;
+            addable[corners] = next - 2 * (slong)j - 2;
+        }
+    }
+
+    ulong total = 0;
+    for (unsigned i = 0; i < corners; i++) {
+        slong y = removable[i];
+        ulong term = 0;
+        for (unsigned k = 0; k < degree; k++)
+            term = nmod_mul(nmod_add(nmod_mul(term, MIXER, mod), 1, mod), residue(y, mod), mod);
+        for (unsigned j = 0; j <= corners; j++)
+            term = nmod_mul(term, residue(y - addable[j], mod), mod);
+        for (unsigned j = 0; j < corners; j++)
+            if (j != i)
+                term = nmod_div(term, residue(y - removable[j], mod), mod);
+        total = nmod_sub(total, term, mod);
+    }
+    return total;
+}
+
+/* Writes the 2t + 1 coefficients of the Gram matrix's eigenvalue. */
+static void gram_eigenvalue(ulong *coefficients, const shape *rows, nmod_t mod)
+{
+    ulong roots[2 * QN_MULTIGRAPH_MAX_VERTICES];
+    slong count = 0;
+    for (unsigned j = 0; j < rows->parts; j++)
+        for (slong i = 0; i < rows->part[j]; i++)
+            roots[count++] = residue(i - 2 * (slong)j, mod);
+    _nmod_poly_product_roots_nmod_vec(coefficients, roots, count, mod);
+}
+
+/* Sets the eigenvalues of H for the lowest degree of p that keeps them apart, and returns that. The
+   first t/2 power sums fix a shape, so only a freak of the prime could take it further. */
+static unsigned separate_shapes(ulong *nodes, const GArray *shapes, nmod_t mod)
+{
+    for (unsigned degree = 1;; degree++) {
+        bool distinct = true;
+        for (guint i = 0; i < shapes->len && distinct; i++) {
+            nodes[i] = central_eigenvalue(&g_array_index(shapes, shape, i), degree, mod);
+            for (guint j = 0; j < i; j++)
+                distinct = distinct && nodes[j] != nodes[i];
+        }
+        if (distinct)
+            return degree;
+    }
+}
+
+/* Row j holds the j-th divided difference of the Gram eigenvalues over the nodes. */
+static ulong *newton_coefficients(const ulong *nodes, const GArray *shapes, slong width, nmod_t mod)
+{
+    slong count = shapes->len;
+    ulong *table = g_new(ulong, (size_t)(count * width));
+    for (slong i = 0; i < count; i++) {
+        ulong *row = table + i * width;
+        gram_eigenvalue(row, &g_array_index(shapes, shape, i), mod);
+        for (slong j = 0; j < i; j++) {
+            _nmod_vec_sub(row, row, table + j * width, width, mod);
+            ulong inverse = nmod_inv(nmod_sub(nodes[i], nodes[j], mod), mod);
+            _nmod_vec_scalar_mul_nmod(row, row, width, inverse, mod);
+        }
+    }
+    return table;
+}
+
+/* ---- One vector and one prime ---- */
+
+static void multiply(ulong *product, const GPtrArray *rows, const ulong *vector, nmod_t mod)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const qn_operator_row *row = g_ptr_array_index(rows, i);
+        slong sum = 64 * (slong)mod.n;
+        for (size_t j = 0; j < row->count; j++)
+            sum += row->entry[j].coefficient * (slong)vector[row->entry[j].column];
+        product[i] = (ulong)sum % mod.n;
+    }
+}
+
+/* vector = (H - node) vector. The scratch space holds three rooted vectors. */
+static void apply_factor(ulong *vector, const central_element *central, unsigned degree, ulong node,
+                         ulong *scratch, nmod_t mod)
+{
+    slong rooted = central->transpose->len;
+    ulong *lifted = scratch;
+    ulong *horner = scratch + rooted;
+    ulong *spare = scratch + 2 * rooted;
+    multiply(lifted, central->forget, vector, mod);
+    multiply(horner, central->transpose, lifted, mod);
+    for (unsigned k = 1; k < degree; k++) {
+        _nmod_vec_scalar_mul_nmod(spare, horner, rooted, MIXER, mod);
+        _nmod_vec_add(spare, spare, lifted, rooted, mod);
+        multiply(horner, central->transpose, spare, mod);
+    }
+    multiply(spare, central->choose, horner, mod);
+    _nmod_vec_scalar_mul_nmod(vector, vector, central->choose->len, node, mod);
+    _nmod_vec_sub(vector, spare, vector, central->choose->len, mod);
+}
+
+/* Adds to the coefficients of each class's product. The last factor must leave nothing of the
+   vector, which tests every class, sign and eigenvalue at once; returns whether it did. */
+static bool gram_modulo(ulong *products, const int64_t *values, const central_element *central,
+                        ulong prime)
+{
+    nmod_t mod;
+    nmod_init(&mod, prime);
+    slong classes = central->choose->len;
+    slong width = 2 * (slong)central->vertices + 1;
+    g_autofree ulong *nodes = g_new0(ulong, central->shapes->len);
+    unsigned degree = separate_shapes(nodes, central->shapes, mod);
+    g_autofree ulong *newton = newton_coefficients(nodes, central->shapes, width, mod);
+    g_autofree ulong *scratch = g_new(ulong, 3 * (size_t)central->transpose->len);
+    g_autofree ulong *vector = g_new0(ulong, (size_t)classes);
+    for (slong i = 0; i < classes; i++)
+        vector[i] = residue(values[i], mod);
+
+    for (slong j = 0; j < (slong)central->shapes->len; j++) {
+        for (slong i = 0; i < classes; i++)
+            _nmod_vec_scalar_addmul_nmod(products + i * width, newton + j * width, width, vector[i],
+                                         mod);
+        apply_factor(vector, central, degree, nodes[j], scratch, mod);
+    }
+    return _nmod_vec_is_zero(vector, classes);
+}
+
+/* ---- All vectors and primes ---- */
+
+/* A product sums +-n^loops times a value over the (4t - 1)!! matchings. */
+static GArray *choose_primes(const int64_t *values, size_t count, unsigned vertices)
+{
+    fmpz_t bound;
+    fmpz_init_set_ui(bound, 1);
+    for (size_t i = 0; i < count; i++)
+        if (fmpz_cmp_si(bound, ABS(values[i])) < 0)
+            fmpz_set_si(bound, ABS(values[i]));
+    for (ulong odd = 1; odd < 4UL * vertices; odd += 2)
+        fmpz_mul_ui(bound, bound, odd);
+    flint_bitcnt_t bits = fmpz_bits(bound) + 1;
+    fmpz_clear(bound);
+
+    GArray *primes = g_array_new(FALSE, FALSE, sizeof(ulong));
+    for (ulong prime = (1UL << PRIME_BITS) - (1UL << 20);
+         primes->len * (PRIME_BITS - 1UL) < bits;) {
+        prime = n_nextprime(prime, 1);
+        g_array_append_val(primes, prime);
+    }
+    return primes;
+}
+
+/* The residues of `count` polynomials lie one prime after the other. */
+static void combine_residues(fmpz_poly_struct *products, const ulong *residues, size_t count,
+                             size_t width, const GArray *primes)
+{
+    fmpz_t modulus;
+    fmpz_t value;
+    fmpz_init(modulus);
+    fmpz_init(value);
+    for (size_t i = 0; i < count * width; i++) {
+        fmpz_set_ui(modulus, g_array_index(primes, ulong, 0));
+        fmpz_set_ui_smod(value, residues[i], g_array_index(primes, ulong, 0));
+        for (guint p = 1; p < primes->len; p++) {
+            ulong prime = g_array_index(primes, ulong, p);
+            fmpz_CRT_ui(value, value, modulus, residues[p * count * width + i], prime, 1);
+            fmpz_mul_ui(modulus, modulus, prime);
+        }
+        fmpz_poly_set_coeff_fmpz(&products[i / width], (slong)(i % width), value);
+    }
+    fmpz_clear(modulus);
+    fmpz_clear(value);
+}
+
+static void central_element_init(central_element *central, qn_class_table *networks, int threads)
+{
+    qn_class_table rooted;
+    qn_class_table_init(&rooted, networks->vertices + 1, 1, true);
+    central->vertices = networks->vertices;
+    central->choose = qn_operator_new(choose_root, networks, &rooted, threads);
+    central->transpose = qn_operator_new(transpose_root, &rooted, &rooted, threads);
+    central->forget = qn_operator_new(forget_root, &rooted, networks, threads);
+    qn_class_table_clear(&rooted);
+    central->shapes = g_array_new(FALSE, FALSE, sizeof(shape));
+    list_shapes(central->shapes, (shape){0}, 2 * (slong)central->vertices, central->vertices / 2);
+}
+
+static void central_element_clear(central_element *central)
+{
+    g_ptr_array_unref(central->choose);
+    g_ptr_array_unref(central->transpose);
+    g_ptr_array_unref(central->forget);
+    g_array_unref(central->shapes);
+}
+
+qn_status qn_gram_apply(fmpz_poly_struct *products, const int64_t *values, size_t vectors,
+                        qn_class_table *networks, int threads, qn_error *err)
+{
+    size_t classes = networks->keys.count;
+    size_t width = 2 * (size_t)networks->vertices + 1;
+    central_element central;
+    central_element_init(&central, networks, threads);
+    g_autoptr(GArray) primes = choose_primes(values, vectors * classes, networks->vertices);
+    size_t tasks = primes->len * vectors;
+    g_autofree ulong *residues = g_new0(ulong, tasks * classes * width);
+
+    bool consistent = classes == networks->keys.count;
+#pragma omp parallel for num_threads(threads) reduction(&& : consistent) if (classes > 16)
+    for (size_t task = 0; task < tasks; task++)
+        consistent = consistent && gram_modulo(residues + task * classes * width,
+                                               values + task % vectors * classes, &central,
+                                               g_array_index(primes, ulong, task / vectors));
+    central_element_clear(&central);
+    if (!consistent)
+        return qn_fail(err, QN_UNDECIDED, "the networks of %u vertices fail their self-test",
+                       networks->vertices);
+    combine_residues(products, residues, vectors * classes, width, primes);
+    return QN_OK;
+}
