@@ -1,0 +1,257 @@
+/* Gaussian means of polynomials. */
+#include "wick/polynomial.h"
+
+#include <flint/fmpz_mpoly.h>
+#include <string.h>
+
+/* ---- Independent standard variables: E x^k = (k-1)!! for even k, and 0 for odd k ---- */
+
+/* Multiplies the coefficient by the mean of the random variables, and sets their exponents to 0.
+   False if that mean is 0. */
+static bool average_term(fmpz_t coefficient, ulong *exponents, slong random)
+{
+    for (slong i = 0; i < random; i++)
+        if (exponents[i] % 2 == 1)
+            return false;
+    for (slong i = 0; i < random; i++)
+        for (; exponents[i] > 0; exponents[i] -= 2)
+            fmpz_mul_ui(coefficient, coefficient, exponents[i] - 1);
+    return true;
+}
+
+/* Appends the means of the terms of f's integer part to `sum`, unsorted. */
+static void push_means(fmpz_mpoly_t sum, const fmpz_mpoly_t f, slong random,
+                       const fmpz_mpoly_ctx_t ring)
+{
+    g_autofree ulong *exponents = g_new(ulong, (gsize)fmpz_mpoly_ctx_nvars(ring));
+    fmpz_t coefficient;
+    fmpz_init(coefficient);
+    for (slong i = 0; i < fmpz_mpoly_length(f, ring); i++) {
+        fmpz_mpoly_get_term_exp_ui(exponents, f, i, ring);
+        fmpz_mpoly_get_term_coeff_fmpz(coefficient, f, i, ring);
+        if (average_term(coefficient, exponents, random))
+            fmpz_mpoly_push_term_fmpz_ui(sum, coefficient, exponents, ring);
+    }
+    fmpz_clear(coefficient);
+}
+
+static void independent_mean(fmpq_mpoly_t mean, const fmpq_mpoly_t f, slong random,
+                             const fmpq_mpoly_ctx_t ring)
+{
+    fmpq_mpoly_t sum;
+    fmpq_mpoly_init(sum, ring);
+    push_means(sum->zpoly, f->zpoly, random, ring->zctx);
+    fmpq_set(sum->content, f->content);
+    fmpq_mpoly_sort_terms(sum, ring);
+    fmpq_mpoly_combine_like_terms(sum, ring);
+    fmpq_mpoly_swap(mean, sum, ring);
+    fmpq_mpoly_clear(sum, ring);
+}
+
+/* ---- A covariance C: Gaussian integration by parts ---- */
+
+/* sum += the sum over j > i of C_ij times the derivative of f by x_j */
+static qn_status add_derivatives(fmpq_mpoly_t sum, const fmpq_mpoly_t f, slong i,
+                                 const fmpq_mat_t covariance, const fmpq_mpoly_ctx_t ring,
+                                 qn_error *err)
+{
+    fmpq_mpoly_t term;
+    fmpq_mpoly_init(term, ring);
+    qn_status status = QN_OK;
+    for (slong j = i + 1; j < fmpq_mat_ncols(covariance) && status == QN_OK; j++) {
+        const fmpq *entry = fmpq_mat_entry(covariance, i, j);
+        if (fmpq_is_zero(entry))
+            continue;
+        const slong terms = fmpq_mpoly_length(sum, ring) + fmpq_mpoly_length(f, ring);
+        status = qn_polynomial_require_terms((double)terms, f, (double)fmpq_height_bits(entry),
+                                             ring, err);
+        if (status == QN_OK) {
+            fmpq_mpoly_derivative(term, f, j, ring);
+            fmpq_mpoly_scalar_mul_fmpq(term, term, entry, ring);
+            fmpq_mpoly_add(sum, sum, term, ring);
+        }
+    }
+    fmpq_mpoly_clear(term, ring);
+    return status;
+}
+
+/* Removes x = x_i from f, which has no earlier variable, and keeps its mean: for h free of x,
+
+       E[x^k h] = (k-1) C_ii E[x^(k-2) h] + sum_(j > i) C_ij E[x^(k-1) dh/dx_j]. */
+static qn_status eliminate(fmpq_mpoly_t f, slong i, const fmpq_mat_t covariance,
+                           const fmpq_mpoly_ctx_t ring, qn_error *err)
+{
+    const slong degree = fmpq_mpoly_degree_si(f, i, ring);
+    if (degree <= 0)
+        return QN_OK;
+    fmpq_mpoly_univar_t by_power;
+    fmpq_mpoly_t one_down, two_down; /* what the higher powers leave for x^(k-1) and x^(k-2) */
+    fmpq_mpoly_univar_init(by_power, ring);
+    fmpq_mpoly_init(one_down, ring);
+    fmpq_mpoly_init(two_down, ring);
+    fmpq_mpoly_to_univar(by_power, f, i, ring);
+
+    qn_status status = QN_OK;
+    for (slong k = degree, next = 0; status == QN_OK; k--) {
+        fmpq_mpoly_zero(f, ring);
+        if (next < fmpq_mpoly_univar_length(by_power, ring) &&
+            fmpq_mpoly_univar_get_term_exp_si(by_power, next, ring) == k)
+            fmpq_mpoly_univar_swap_term_coeff(f, by_power, next++, ring);
+        fmpq_mpoly_add(f, f, one_down, ring);
+        if (k == 0)
+            break;
+        fmpq_mpoly_swap(one_down, two_down, ring);
+        fmpq_mpoly_scalar_mul_fmpq(two_down, f, fmpq_mat_entry(covariance, i, i), ring);
+        fmpq_mpoly_scalar_mul_si(two_down, two_down, k - 1, ring);
+        status = add_derivatives(one_down, f, i, covariance, ring, err);
+    }
+    fmpq_mpoly_clear(two_down, ring);
+    fmpq_mpoly_clear(one_down, ring);
+    fmpq_mpoly_univar_clear(by_power, ring);
+    return status;
+}
+
+static qn_status check_degree(const fmpq_mpoly_t f, const fmpq_mpoly_ctx_t ring, qn_error *err)
+{
+    if (!fmpq_mpoly_total_degree_fits_si(f, ring) ||
+        fmpq_mpoly_total_degree_si(f, ring) > QN_GAUSSIAN_MAX_DEGREE)
+        return qn_fail(err, QN_LIMIT, "a degree above the limit of %ld", QN_GAUSSIAN_MAX_DEGREE);
+    return QN_OK;
+}
+
+qn_status qn_gaussian_mean(fmpq_mpoly_t mean, const fmpq_mpoly_t f, slong random,
+                           const fmpq_mat_t covariance, const fmpq_mpoly_ctx_t ring, qn_error *err)
+{
+    QN_TRY(check_degree(f, ring, err));
+    if (!covariance) {
+        independent_mean(mean, f, random, ring);
+        return QN_OK;
+    }
+    fmpq_mpoly_t rest;
+    fmpq_mpoly_init(rest, ring);
+    fmpq_mpoly_set(rest, f, ring);
+    qn_status status = QN_OK;
+    for (slong i = 0; i < random && status == QN_OK; i++)
+        status = eliminate(rest, i, covariance, ring, err);
+    if (status == QN_OK)
+        fmpq_mpoly_swap(mean, rest, ring);
+    fmpq_mpoly_clear(rest, ring);
+    return status;
+}
+
+/* ---- Products ---- */
+
+/* A term of a polynomial, under a hash of the set of variables in which it is odd. Terms whose
+   hashes agree by chance only cost time: their product has mean 0. */
+typedef struct {
+    uint64_t parity;
+    slong index;
+} filed_term;
+
+static int compare_filed(const void *a, const void *b)
+{
+    const filed_term *first = a, *second = b;
+    if (first->parity != second->parity)
+        return first->parity < second->parity ? -1 : 1;
+    return (first->index > second->index) - (first->index < second->index);
+}
+
+static filed_term *file_by_parity(const fmpq_mpoly_t f, slong random, ulong *exponents,
+                                  const fmpq_mpoly_ctx_t ring)
+{
+    const slong length = fmpq_mpoly_length(f, ring);
+    filed_term *filed = g_new0(filed_term, (gsize)length);
+    for (slong i = 0; i < length; i++) {
+        fmpq_mpoly_get_term_exp_ui(exponents, f, i, ring);
+        filed[i].index = i;
+        for (slong v = 0; v < random; v++)
+            if (exponents[v] % 2 == 1)
+                filed[i].parity = filed[i].parity * UINT64_C(0x9e3779b97f4a7c15) + (ulong)v + 1;
+    }
+    qsort(filed, (size_t)length, sizeof *filed, compare_filed);
+    return filed;
+}
+
+typedef struct {
+    const fmpq_mpoly_struct *whole;
+    const filed_term *next, *end;
+} term_file;
+
+/* Sets part to the terms of one parity, which are the next in the file. */
+static void take_part(fmpq_mpoly_t part, term_file *file, ulong *exponents,
+                      const fmpq_mpoly_ctx_t ring)
+{
+    const fmpz_mpoly_struct *whole = file->whole->zpoly;
+    fmpq_mpoly_zero(part, ring);
+    for (const uint64_t parity = file->next->parity;
+         file->next < file->end && file->next->parity == parity; file->next++) {
+        fmpz_mpoly_get_term_exp_ui(exponents, whole, file->next->index, ring->zctx);
+        fmpz_mpoly_push_term_fmpz_ui(part->zpoly, whole->coeffs + file->next->index, exponents,
+                                     ring->zctx);
+    }
+    fmpq_set(part->content, file->whole->content);
+    fmpq_mpoly_reduce(part, ring);
+}
+
+static qn_status add_mean_of_whole_product(fmpq_mpoly_t sum, const fmpq_mpoly_t f,
+                                           const fmpq_mpoly_t g, slong random,
+                                           const fmpq_mat_t covariance, const fmpq_mpoly_ctx_t ring,
+                                           qn_error *err)
+{
+    fmpq_mpoly_t product;
+    fmpq_mpoly_init(product, ring);
+    qn_status status = qn_polynomial_multiply(product, f, g, ring, err);
+    if (status == QN_OK)
+        status = qn_gaussian_mean(product, product, random, covariance, ring, err);
+    if (status == QN_OK)
+        fmpq_mpoly_add(sum, sum, product, ring);
+    fmpq_mpoly_clear(product, ring);
+    return status;
+}
+
+static qn_status add_mean_by_parity(fmpq_mpoly_t sum, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
+                                    slong random, const fmpq_mpoly_ctx_t ring, qn_error *err)
+{
+    const slong f_length = fmpq_mpoly_length(f, ring), g_length = fmpq_mpoly_length(g, ring);
+    QN_TRY(qn_polynomial_require_terms((double)(f_length + g_length), f, 0, ring, err));
+    g_autofree ulong *exponents = g_new(ulong, (gsize)fmpq_mpoly_ctx_nvars(ring));
+    g_autofree filed_term *f_filed = file_by_parity(f, random, exponents, ring);
+    g_autofree filed_term *g_filed = file_by_parity(g, random, exponents, ring);
+    term_file left = {f, f_filed, f_filed + f_length}, right = {g, g_filed, g_filed + g_length};
+    fmpq_mpoly_t f_part, g_part;
+    fmpq_mpoly_init(f_part, ring);
+    fmpq_mpoly_init(g_part, ring);
+
+    qn_status status = QN_OK;
+    while (left.next < left.end && right.next < right.end && status == QN_OK) {
+        if (left.next->parity != right.next->parity) {
+            (left.next->parity < right.next->parity ? &left : &right)->next++;
+            continue;
+        }
+        take_part(f_part, &left, exponents, ring);
+        take_part(g_part, &right, exponents, ring);
+        status = add_mean_of_whole_product(sum, f_part, g_part, random, NULL, ring, err);
+    }
+    fmpq_mpoly_clear(f_part, ring);
+    fmpq_mpoly_clear(g_part, ring);
+    return status;
+}
+
+qn_status qn_gaussian_mean_of_product(fmpq_mpoly_t mean, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
+                                      slong random, const fmpq_mat_t covariance,
+                                      const fmpq_mpoly_ctx_t ring, qn_error *err)
+{
+    QN_TRY(check_degree(f, ring, err));
+    QN_TRY(check_degree(g, ring, err));
+    fmpq_mpoly_t sum;
+    fmpq_mpoly_init(sum, ring);
+    const bool short_factor = fmpq_mpoly_length(f, ring) <= 1 || fmpq_mpoly_length(g, ring) <= 1;
+    const qn_status status =
+        covariance || short_factor
+            ? add_mean_of_whole_product(sum, f, g, random, covariance, ring, err)
+            : add_mean_by_parity(sum, f, g, random, ring, err);
+    if (status == QN_OK)
+        fmpq_mpoly_swap(mean, sum, ring);
+    fmpq_mpoly_clear(sum, ring);
+    return status;
+}
