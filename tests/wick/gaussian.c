@@ -1,0 +1,143 @@
+#include "harness.h"
+
+#include <quench/gaussian.h>
+
+#define VARIABLES 4
+
+/* Isserlis: the sum over the pairings of the factors. */
+static slong pairings(int *factors, int count, slong covariance[VARIABLES][VARIABLES])
+{
+    slong sum = count == 0;
+    for (int i = 1; i < count; i++) {
+        const int partner = factors[i];
+        factors[i] = factors[1];
+        sum += covariance[factors[0]][partner] * pairings(factors + 2, count - 2, covariance);
+        factors[i] = partner;
+    }
+    return sum;
+}
+
+typedef struct {
+    slong coefficient;
+    int degree, factors[5];
+} term;
+
+static void random_sum(term terms[4], GString *text, GRand *random)
+{
+    for (int i = 0; i < 4; i++) {
+        terms[i] = (term){g_rand_int_range(random, -5, 6), g_rand_int_range(random, 0, 6), {0}};
+        g_string_append_printf(text, "%s%ld", i ? " + " : "*(", terms[i].coefficient);
+        for (int k = 0; k < terms[i].degree; k++) {
+            terms[i].factors[k] = g_rand_int_range(random, 0, VARIABLES);
+            g_string_append_printf(text, "*x%d", terms[i].factors[k]);
+        }
+    }
+    g_string_append_c(text, ')');
+}
+
+/* A A^T, for an A whose rank may be too low; as a file, with the variables in reverse. */
+static char *random_covariance(slong covariance[VARIABLES][VARIABLES], GRand *random)
+{
+    for (int rank = g_rand_int_range(random, 1, 7); rank > 0; rank--) {
+        slong column[VARIABLES];
+        for (int i = 0; i < VARIABLES; i++)
+            column[i] = g_rand_int_range(random, -2, 3);
+        for (int i = 0; i < VARIABLES * VARIABLES; i++)
+            covariance[i / VARIABLES][i % VARIABLES] +=
+                column[i / VARIABLES] * column[i % VARIABLES];
+    }
+    g_autoptr(GString) text = g_string_new("x3,x2,x1,x0\n");
+    for (int i = VARIABLES * VARIABLES - 1; i >= 0; i--)
+        g_string_append_printf(text, "%ld%c", covariance[i / VARIABLES][i % VARIABLES],
+                               i % VARIABLES ? ',' : '\n');
+    return harness_file(text->str);
+}
+
+/* The exact value, or the error. */
+static char *expectation(const char *text, const char *path)
+{
+    qn_error err;
+    qn_covariance covariance;
+    qn_complex value = {0};
+    qn_covariance_init(&covariance);
+    qn_status status = path ? qn_covariance_read(&covariance, path, &err) : QN_OK;
+    if (status == QN_OK)
+        status = qn_gaussian_expectation(&value, text, path ? &covariance : NULL,
+                                         (const char *[]){"t", NULL}, 15, &err);
+    char *result = status == QN_OK ? g_strjoin(" | ", value.re.exact, value.im.exact, NULL)
+                                   : g_strdup(err.message);
+    qn_complex_clear(&value);
+    qn_covariance_clear(&covariance);
+    return result;
+}
+
+TEST(random_products_agree_with_the_sum_over_pairings)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int trial = 0; trial < 200; trial++) {
+        slong covariance[VARIABLES][VARIABLES] = {{0}}, expected = 0;
+        g_autofree char *path = trial % 2 ? random_covariance(covariance, random) : NULL;
+        for (int i = 0; i < VARIABLES && !path; i++)
+            covariance[i][i] = 1;
+        g_autoptr(GString) text = g_string_new("1");
+        term f[4], g[4];
+        random_sum(f, text, random);
+        random_sum(g, text, random);
+        for (int i = 0; i < 16; i++) {
+            const term *a = &f[i / 4], *b = &g[i % 4];
+            int factors[10];
+            memcpy(factors, a->factors, sizeof a->factors);
+            memcpy(factors + a->degree, b->factors, sizeof b->factors);
+            expected += a->coefficient * b->coefficient *
+                        pairings(factors, a->degree + b->degree, covariance);
+        }
+        g_autofree char *got = expectation(text->str, path);
+        g_autofree char *wanted = g_strdup_printf("%ld", expected);
+        ASSERT(g_str_equal(got, wanted), "%s: %s, not %s", text->str, got, wanted);
+    }
+}
+
+/* polynomial, covariance, the value or the end of the error */
+static const char *const cases[][3] = {
+    {"x^10", NULL, "945"},
+    {"(x + y + z)^8 / 81", NULL, "105"},
+    {"-(x + 1)^5 - -2^-1", NULL, "-51/2"},
+    {"(x + y)^0 + (x - x)^3 + x^0", NULL, "2"},
+    {"(x^2 - 1)^2 * (y + t)^2", NULL, "2*t^2 + 2"},
+    {"(x + I*y)^2 + (x + 2i)^3 / (1 + i)", NULL, "-1 | -1"},
+    {"Pi * (g_0_1_2_3 * z + g_0_1_2_4)^2", NULL, "Pi*z^2 + Pi"},
+    {"g_0_1^2 * z^2", NULL, "1"},
+    {"g_0_1_2_3 * x * z", "g_0_1_2_3 x\n1 0.5\n0.5 1\n", "1/2*z"},
+    {"x10^2 * x2^4", "1 0\n0 2\n", "6"},
+    {"X*y", ",x,Y\nx,1,-1/3\nY,-1/3,1\n", "-1/3"},
+    {"a*b", "\"a\" \"b\"\n\"a\" 1 0.5\n\"b\" 0.5 1\n", "1/2"},
+    {"3", "x\n2\n", "3"},
+    {"(x - y)^6", "x;y\r\n1,5;1,5\r\n1,5;1,5\r\n", "0"},
+    {"1/x", NULL, "not a polynomial with rational coefficients: 'x' has no rational value"},
+    {"x^(1/2)", NULL, "'x' has no rational value"},
+    {"exp(x)", NULL, "'exp' has no rational value"},
+    {"x/0", NULL, "division by zero"},
+    {"x^1000000", NULL, "a degree above the limit of 100000"},
+    {"x^60000 * x^60000", NULL, "a degree above the limit of 100000"},
+    {"x * 3^(10^9)", NULL, "bits"},
+    {"x*y", "1 2\n2 1\n", "no Gaussian variables have it"},
+    {"x*y", "0 1\n1 1\n", "no Gaussian variables have it"},
+    {"x*w", "x y\n1 0\n0 1\n", "'w' is neither in the covariance nor declared a parameter"},
+    {"x*X", "x y\n1 0\n0 1\n", "differ only in case, which the covariance ignores"},
+    {"x", "1 0\n0 1\n", "name them in a header"},
+    {"x", "1 0\n1 1\n", ":2: not symmetric: entries (2, 1) and (1, 2) differ"},
+    {"x", "1 0\n", "ends after row 1"},
+    {"x", "1 0\n0 1\n0 0\n", ":3: more rows than the 2 columns"},
+    {"x", "1 0\n0\n", ":2: 1 fields, where the first row has 2"},
+    {"x", "x y z\n1 0\n0 1\n", ":2: the header has 3 fields, and this row 2"},
+    {"x", "x X\n1 0\n0 1\n", "is repeated (case is ignored)"},
+    {"x", ",x,y\ny,1,0\nx,0,1\n", ":2: row 1 is 'y', but column 1 is 'x'"}};
+
+TEST_LOOP(values_and_refusals, G_N_ELEMENTS(cases))
+{
+    g_autofree char *path = cases[_i][1] ? harness_file(cases[_i][1]) : NULL;
+    g_autofree char *got = expectation(cases[_i][0], path);
+    const bool is_error = strlen(got) > 20;
+    ASSERT(is_error ? g_str_has_suffix(got, cases[_i][2]) : g_str_equal(got, cases[_i][2]),
+           "%s: %s", cases[_i][0], got);
+}
