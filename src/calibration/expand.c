@@ -5,6 +5,7 @@
 #include "calibration/monomials.h"
 
 #include <quench/clifford.h>
+#include <quench/job.h>
 #include <quench/series.h>
 
 #include <glib.h>
@@ -236,12 +237,13 @@ qn_status qn_expand_count(double *monomials, const qn_expansion *expansion, qn_e
     double steps = *monomials * fmin(degree, m);
     for (unsigned i = 0; i < degree; i++)
         steps *= (2 * m + i) / (m + i);
-    if (steps > STEPS_PER_SECOND * MOST_SECONDS)
-        return qn_fail(err, QN_LIMIT,
-                       "order %lu at n = %lu has %.2g monomials and would take about %.2g hours; "
-                       "'moments' and 'calibrate' give averages without listing them",
-                       expansion->order, expansion->n, *monomials, steps / STEPS_PER_SECOND / 3600);
-    return QN_OK;
+    if (steps <= STEPS_PER_SECOND * MOST_SECONDS)
+        return QN_OK;
+    g_autofree char *duration = qn_duration_text(steps / STEPS_PER_SECOND);
+    return qn_fail(err, QN_LIMIT,
+                   "order %lu at n = %lu has %.2g monomials and would take about %s; 'moments' and "
+                   "'calibrate' give averages without listing them",
+                   expansion->order, expansion->n, *monomials, duration);
 }
 
 static qn_status set_reciprocals(expander *e, qn_error *err)

@@ -107,7 +107,9 @@ qn_status qn_polymers_compute(qn_polymers *polymers, ulong q, ulong order, qn_po
 
 void qn_polymers_total(fmpq_poly_t total, const qn_polymers *polymers, ulong h, ulong s)
 {
-    fmpq_poly_get_slice(total, polymers->weights + h, (slong)s, (slong)s + 1);
+    fmpq_poly_shift_right(total, polymers->weights + h, (slong)s);
+    fmpq_poly_truncate(total, 1);
+    fmpq_poly_shift_left(total, total, (slong)s);
     qn_poly_divide_by_factorial(total, s);
     qn_poly_from_falling(total);
 }

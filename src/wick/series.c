@@ -3,6 +3,7 @@
 #include "wick/power_series.h"
 
 #include <quench/moments.h>
+#include <quench/series.h>
 
 #include <glib.h>
 

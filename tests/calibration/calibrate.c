@@ -85,11 +85,12 @@ TEST(conditions_are_those_of_the_paper)
     fixture_init(&f, QN_PROXY_PAPER, 4);
     g_autoptr(GRand) random = g_rand_new_with_seed(77);
     int held[QN_COND_COUNT] = {0};
-    const int trials = 120;
+    const int trials = 200;
     for (int trial = 0; trial < trials; trial++) {
-        const slong n = 2L * g_rand_int_range(random, 3, 40), below = trial % 3 ? 101 : 1009;
-        const fmpq re = {g_rand_int_range(random, 1, 100), below};
-        const fmpq im = {g_rand_int_range(random, 1, 100), below};
+        ASSERT_OK(qn_cal_formulas_set(&f.formulas, &f.table, 2 + (ulong)trial % 5, &err));
+        const slong n = 2L * g_rand_int_range(random, 3, 40), below = trial % 3 ? 256 : 2048;
+        const fmpq re = {2L * g_rand_int_range(random, 0, 100) + 1, below};
+        const fmpq im = {2L * g_rand_int_range(random, 0, 100) + 1, below};
         double complex m[QN_CAL_COUNT];
         plain_values(m, &f, n, fmpq_get_d(&re) + (trial % 2) * fmpq_get_d(&im) * I);
         const double root = sqrt((double)n);

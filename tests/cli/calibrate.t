@@ -1,79 +1,125 @@
 The entries at order 1 are known by hand: m21 = -z sqrt(N2), and m12 is twice that.
 $ quench calibrate --n 8 --order 1
-@EX@
+n            = 8
+order        = 1
+proxy        = paper
+m11          = 1
+m12          = -3/8*beta*sqrt(6)
+m21          = -3/16*beta*sqrt(6)
+m22          = 27/128*beta^2 + 1
+det          = -27/128*beta^2 + 1
+c1           = (27/128*beta^2 + 1)/(-27/128*beta^2 + 1)
+c2           = 3/16*beta/(-27/128*beta^2 + 1)*sqrt(6)
+trusted_beta = 1.50
 
 $ quench calibrate --order 1 --format json | jq -r '.m21.exact, .c1.exact'
-@EX@
+-3*beta*sqrt((n - 4)*(n - 5)/n^3)
+(n^3 + 3*n^2*beta^2 + 9*n*beta^2 - 156*beta^2)/(n^3 - 15*n^2*beta^2 + 171*n*beta^2 - 516*beta^2)
 
 $ quench calibrate --beta 1/2 --order 2 --format json | jq -r '.m11.exact, .m12.exact'
-@EX@
+(2/3*n^3 + 5*n^2 - 80/3*n + 93/2)/n^3
+(-2*n^3 - 75/4*n^2 + 431/4*n - 174)/n^3*sqrt((n - 4)*(n - 5)/n^3)
 
 $ quench calibrate --beta 0 --format json | jq -c '[.m11, .m12, .c1, .c2] | map(.exact)'
-@EX@
+["1","0","1","0"]
 
 $ quench calibrate --n 8 --beta -0.5 --order 1 --digits 40 --format json | jq -c .m21
-@EX@
+{"exact":"3/32*sqrt(6)","decimal":"0.2296396633859229467059953820036773179968","radius":"7.7e-42"}
 
 $ quench calibrate --n 6 --beta 1/2 --order 1 --digits 4 --format csv
-@EX@
+name,value,exact
+n,6,
+beta,0.5,1/2
+order,1,
+proxy,paper,
+m11,1,
+m12,-0.2887,-1/6*sqrt(3)
+m21,-0.1443,-1/12*sqrt(3)
+m22,1.007,145/144
+det,0.9653,139/144
+c1,1.043,145/139
+c2,0.1495,12/139*sqrt(3)
+trusted_beta,1.60,
+trusted,yes,
+lemma_7_7,no,
+corollary_7_8,yes,
+failed,|m21|*sqrt(n) <= 1/6,
 
 $ quench calibrate --n 6 --order 1 --format latex | grep -F m21
-@EX@
+m21 & $-\frac{1}{6} \beta \sqrt{3}$ \\
 
 The order is the paper's, up to that of the table.
 $ quench calibrate --n 6,8,10,64,66 --beta 1/4 --format json | jq -c '[.results[].order]'
-@EX@
+[3,3,4,6,7]
 
 $ quench calibrate --n 1e30 --beta 1/4 --order 2 --digits 6 --format json | jq -r .m11.decimal
-@EX@
+0.916667
 
 The proxies first differ at order 4.
 $ for order in 3 4; do for proxy in paper taylor; do
 >   quench calibrate --n 8 --beta 1 --order $order --proxy $proxy --format json | jq -r .m11.exact
 > done; done
-@EX@
+221/256
+221/256
+289999/327680
+18229/20480
 
 Lemma 7.7 first fails at beta = 0.077689 for n = 16.
 $ quench calibrate --n 16 --beta 0.07768,0.07769,0.85,0.86,2 --format json |
 > jq -c '.results[] | [.lemma_7_7, .corollary_7_8, .trusted]'
-@EX@
+[true,true,true]
+[false,true,true]
+[false,true,true]
+[false,true,false]
+[false,false,false]
 
 A table of one's own; one of order 2 cannot tell the range.
 $ quench tabulate --order 2 --proxy taylor -o own.txt
 $ quench calibrate --n 8 --beta 1 --table own.txt --format json | jq -c '[.order, .proxy, .trusted]'
-@EX@
+[2,"taylor",null]
 
 $ quench calibrate --table own.txt --proxy paper
-@EX@
+quench calibrate: own.txt is a table for --proxy taylor
+[2]
 
 $ quench calibrate --table own.txt --order 3
-@EX@
+quench calibrate: order 3: the table for the proxy 'taylor' ends at order 2; 'quench tabulate' computes a longer one
+[3]
 
 $ sed 's/^m11 2 0 31/m11 2 0 32/' own.txt | quench calibrate --table -
-@EX@
+quench calibrate: standard input is damaged: its checksum does not match
+[2]
 
 $ cp own.txt calibration-paper.txt; QUENCH_DATA_DIR=. quench calibrate
-@EX@
+quench calibrate: ./calibration-paper.txt:1: the table is for the proxy 'taylor', not 'paper'
+[2]
 
 $ printf '# quench calibration 1 order=2 proxy=paper\nm11 0 0 1\nm11 2 0 -1\nm22 0 0 1\n' >singular.txt
 $ echo "# sha256 $(sha256sum <singular.txt | cut -c1-64)" >>singular.txt
 $ quench calibrate --table singular.txt --n 6 --beta 1,6
-@EX@
+quench calibrate: point 2: M_cal is singular at this n and beta (order 2): its determinant is 0, so c1 and c2 do not exist
+[2]
 
 $ echo kept >out.txt; quench calibrate --n 15 --beta 1 -o out.txt; cat out.txt
-@EX@
+quench calibrate: n is odd: the number of Majorana sites must be even
+kept
 
 $ quench calibrate --n 4
-@EX@
+quench calibrate: n must be at least 6: with fewer sites no two quartets multiply to a third
+[2]
 
 $ quench calibrate --n 8.5
-@EX@
+quench calibrate: --n must be a whole number
+[2]
 
 $ quench calibrate --n 8 --beta nan
-@EX@
+quench calibrate: --beta: cannot read 'nan' as a number: 'nan' has no rational value
+[2]
 
 $ quench calibrate --n 1e2000
-@EX@
+quench calibrate: n has more than 4096 bits
+[3]
 
 $ quench calibrate --beta 1e-2000
-@EX@
+quench calibrate: beta is a fraction of more than 4096 bits
+[3]

@@ -1,26 +1,31 @@
 $ quench wick 'x^4/7' --digits 5 --format json
-@EX@
+{"value": {"exact": "3/7", "decimal": "0.42857"}}
 
 $ quench wick '(x + I*t)^3 + x^2' --parameters t --format json
-@EX@
+{"value": {"re": {"exact": "1", "decimal": "1"}, "im": {"exact": "-t^3 + 3*t"}}}
 
 $ printf '\xef\xbb\xbfx^2 +\r\n  3*y^4\r\n' | quench wick -
-@EX@
+value = 10
 
 $ printf '2 1\n1 2\n' | quench wick '-x*y^3' --covariance -
-@EX@
+value = -6
 
 $ quench wick --covariance -
-@EX@
+quench wick: the polynomial and the covariance cannot both come from standard input
+[2]
 
 $ quench wick
-@EX@
+quench wick: column 1: syntax error, unexpected end of text
+[2]
 
 $ quench wick 'x^2 + * y'
-@EX@
+quench wick: column 7: syntax error, unexpected '*'
+[2]
 
 $ quench wick x --covariance absent.csv
-@EX@
+quench wick: cannot read absent.csv: No such file or directory
+[2]
 
 $ quench wick '(a+b+c+d+e+f+g+h+j+k)^1000'
-@EX@
+quench wick: the expanded polynomial needs over 1 EB of memory, and 24.4 GB is available
+[3]
