@@ -46,8 +46,8 @@ $ quench series clusters --order 14 --method enumerated
 quench series: order 14 at q = 4 has too many patterns of overlaps to enumerate; the polymers can be had from the moments
 [3]
 
-$ quench series quenched --order 40
-quench series: order 40 would take at least 14 hours on one thread; 'quench moments --shard I/N' can spread each of its moments over many machines
+$ quench series quenched --order 40 --threads 1
+quench series: order 40 would take at least ... on one thread; 'quench moments --shard I/N' can spread each of its moments over many machines
 [3]
 
 $ quench series quenchd --order 4

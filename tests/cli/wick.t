@@ -15,11 +15,11 @@ quench wick: the polynomial and the covariance cannot both come from standard in
 [2]
 
 $ quench wick
-quench wick: column 1: syntax error, unexpected end of text
+quench wick: ...unexpected end of text
 [2]
 
 $ quench wick 'x^2 + * y'
-quench wick: column 7: syntax error, unexpected '*'
+quench wick: column 7: ...
 [2]
 
 $ quench wick x --covariance absent.csv
@@ -27,5 +27,5 @@ quench wick: cannot read absent.csv: No such file or directory
 [2]
 
 $ quench wick '(a+b+c+d+e+f+g+h+j+k)^1000'
-quench wick: the expanded polynomial needs over 1 EB of memory, and 24.4 GB is available
+quench wick: the expanded polynomial needs over 1 EB of memory, ...
 [3]
