@@ -101,8 +101,9 @@ typedef struct {
     size_t count;
     qn_term *terms;
     double *values;
-    double *errors; /* standard errors of the values, or NULL. Filled in whenever `shots` is. */
-    double *shots;  /* measurements of each term, or NULL */
+    double *errors;   /* standard errors of the values, or NULL. Filled in whenever `shots` is. */
+    double *shots;    /* measurements of each term, or NULL */
+    const char *note; /* what a reader deduced that the user should hear of, or NULL; not owned */
 } qn_terms;
 
 /* Sets `list` to all C(n, q) Majorana terms with value 0 and scale sigma: couplings in quench's

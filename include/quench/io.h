@@ -53,6 +53,22 @@ QN_API char *qn_table_seal(const char *kind, ulong version, const char *paramete
 QN_API qn_status qn_table_read(qn_stamp *stamp, char **body, const char *path, const char *kind,
                                ulong newest, qn_error *err);
 
+/* An array that NumPy saved, as doubles in C order. */
+#define QN_NPY_MAX_RANK 8
+typedef struct {
+    unsigned rank;
+    size_t shape[QN_NPY_MAX_RANK];
+    size_t count;
+    double *values;
+    double rounding; /* the relative precision of the file's type */
+} qn_npy;
+
+QN_API bool qn_npy_has_magic(const char *bytes, size_t size);
+
+/* Reads the bytes of an .npy file of finite floats, integers or complex numbers without imaginary
+   part, in either byte order and in C or Fortran order. The caller frees array->values. */
+QN_API qn_status qn_npy_parse(qn_npy *array, const char *bytes, size_t size, qn_error *err);
+
 /* Rows of a text as people save them: separated by commas, semicolons, tabs, bars or spaces, with
    or without quotes, a title, a header, empty rows and columns, and comments after '#'. */
 typedef struct qn_rows qn_rows;
@@ -63,7 +79,7 @@ typedef struct {
     char **fields; /* trimmed; empty ones at the end are dropped */
 } qn_row;
 
-/* Whether a field that is no number can begin a row of data, as a Pauli string can. */
+/* Whether a field that is no number can stand in a row of data, as a Pauli string can. */
 typedef bool (*qn_label_test)(const char *field);
 
 /* Finds the separator, the header and the first row. `text` and `name` must outlive the result;

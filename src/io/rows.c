@@ -86,12 +86,19 @@ static size_t count_numeric(const qn_row *row)
     return count;
 }
 
+static bool has_label(const qn_row *row, qn_label_test is_label)
+{
+    for (size_t i = 0; is_label && i < row->count; i++)
+        if (is_label(row->fields[i]))
+            return true;
+    return false;
+}
+
 /* Data is mostly numbers, or a label and a number. */
 static bool looks_like_data(const qn_row *row, qn_label_test is_label)
 {
     size_t margin = empty_margin(row), numeric = count_numeric(row);
-    return 2 * numeric > row->count - margin ||
-           (numeric > 0 && is_label && is_label(row->fields[margin]));
+    return 2 * numeric > row->count - margin || (numeric > 0 && has_label(row, is_label));
 }
 
 /* Whether the true separator is still inside a field: the comma of "0 1 0,5" is a decimal one. */
@@ -168,8 +175,11 @@ qn_status qn_rows_open(qn_rows **rows, const char *text, const char *name, qn_la
     for (const char *line; (line = take_line(table, &length));) {
         if (!find_separator(table, line, length, is_label))
             continue;
-        table->margin = empty_margin(&table->row);
-        skip_preamble(table, text, table->row.line, table->row.count - table->margin);
+        size_t data_line = table->row.line, count = table->row.count;
+        size_t margin = empty_margin(&table->row);
+        /* Fields that are empty in the first row alone are no margin. */
+        table->margin = qn_rows_next(table) ? MIN(margin, empty_margin(&table->row)) : margin;
+        skip_preamble(table, text, data_line, count - table->margin);
         *rows = table;
         return QN_OK;
     }

@@ -1,0 +1,91 @@
+/* How the couplings of a typical SYK instance are related to its expectations, by n and beta.
+
+   Let g have root mean square 1, U = -<Gamma> / (beta sigma) have root mean square r, u = U / r,
+   and P(a, b) be the quartic product. The basis is u, P(u, u), P(u, P(u, u)), the quartic part of
+   u^3 and P(u, P(u, P(u, u))), each made orthogonal to those before it. The profile holds the
+   least-squares coefficients of g in that basis. docs/series-learners.md has the rest. */
+#ifndef QUENCH_LEARN_PROFILE_H
+#define QUENCH_LEARN_PROFILE_H
+
+#include <quench/clifford.h>
+
+#define QN_PROFILE_KIND "resummed"
+
+enum { QN_BASIS_SIZE = 5 };
+
+/* The degree in u of each vector of the basis. */
+static const int qn_basis_degree[QN_BASIS_SIZE] = {1, 2, 3, 3, 4};
+
+typedef enum {
+    QN_PROFILE_LEVEL,     /* mean of log r + damping * skew */
+    QN_PROFILE_SCATTER,   /* its standard deviation */
+    QN_PROFILE_SKEW,      /* mean of skew = beta sigma r (u . P(u, u)) / (u . u) */
+    QN_PROFILE_SQUARE,    /* root mean square of the second vector of the basis */
+    QN_PROFILE_QUADRATIC, /* error left by the first two vectors */
+    QN_PROFILE_ERROR,     /* error left by all */
+    QN_PROFILE_TANGENT,   /* of the angle between g and u: its cosine is the first coefficient */
+    QN_PROFILE_WEIGHT,    /* the second coefficient; the others follow */
+    QN_PROFILE_COLUMNS = QN_PROFILE_WEIGHT + QN_BASIS_SIZE - 1
+} qn_profile_column;
+
+typedef struct {
+    double value[QN_PROFILE_COLUMNS];
+} qn_profile;
+
+/* The table has a row for each size and each of these values of theta = b / (1 + b). */
+enum { QN_PROFILE_NODES = 11, QN_PROFILE_SIZES = 13 };
+static const double qn_profile_thetas[QN_PROFILE_NODES] = {0.02, 0.1, 0.2, 0.3, 0.4, 0.5,
+                                                           0.6,  0.7, 0.8, 0.9, 0.95};
+static const unsigned qn_profile_sizes[QN_PROFILE_SIZES] = {6,  8,  10, 12, 14, 16, 18,
+                                                            20, 22, 32, 48, 64, 128};
+
+/* Entries are stored without their leading dependence on n and theta: see qn_profile_reduce. */
+typedef struct {
+    double entry[QN_PROFILE_SIZES][QN_PROFILE_COLUMNS][QN_PROFILE_NODES];
+} qn_profile_table;
+
+/* b / beta: with b for beta, the order beta^2 of U is the same at every n. It tends to 1. */
+double qn_profile_rate(double n);
+
+/* The factor of the skew that cancels the first order in beta of log r's fluctuation. */
+double qn_profile_damping(double n, double beta);
+
+/* Turns the profile at (n, beta) into a row of the table. */
+void qn_profile_reduce(qn_profile *profile, double n, double beta);
+
+qn_status qn_profile_load(qn_profile_table *table, const qn_context *ctx, qn_error *err);
+
+/* Interpolates, for 6 <= n <= QN_MAX_SITES and beta > 0. */
+qn_profile qn_profile_at(const qn_profile_table *table, unsigned n, double beta);
+
+/* The coefficient of vector k of the basis, and the typical r. */
+double qn_profile_weight(const qn_profile *profile, size_t k);
+double qn_profile_amplitude(const qn_profile *profile, unsigned n, double beta);
+
+/* Given u in basis[0 .. m), sets basis[k m ...] for the other k, their root mean squares `sizes`,
+   and *skew = (u . P(u, u)) / (u . u). */
+qn_status qn_profile_basis(double *basis, double *sizes, double *skew, unsigned n,
+                           const qn_context *ctx, qn_error *err);
+
+/* What is seen of one instance. */
+typedef struct {
+    unsigned n;
+    double beta;
+    double power; /* mean square of U, noise included */
+    double noise; /* mean square of the noise in U */
+    double skew;  /* as from qn_profile_basis; NaN if it was not computed */
+} qn_observation;
+
+typedef struct {
+    double size;        /* root mean square of the couplings */
+    double uncertainty; /* of its logarithm */
+    bool typical;       /* whether the data agree with couplings of variance 1 */
+    double signal;      /* root mean square of U without the noise */
+    qn_profile profile; /* at beta * size */
+} qn_instance;
+
+/* Expectations depend on beta * size alone. At high temperature they give the size; at low
+   temperature they hardly depend on it, and it is taken from the ensemble. */
+qn_instance qn_profile_match(const qn_profile_table *table, const qn_observation *seen);
+
+#endif
