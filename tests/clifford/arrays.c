@@ -1,0 +1,107 @@
+#include "clifford/slow.h"
+
+#include <math.h>
+
+/* The bytes that numpy.save writes. */
+static GString *npy_file(const char *type, const char *shape, bool fortran, const void *data,
+                         size_t size)
+{
+    GString *file = g_string_new_len("\x93NUMPY\1\0\x76\0", 10);
+    g_string_append_printf(file, "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }", type,
+                           fortran ? "True" : "False", shape);
+    g_string_append_printf(file, "%*s", (int)(128 - file->len), "\n");
+    return g_string_append_len(file, data, (gssize)size);
+}
+
+static qn_status parse_npy(qn_terms *list, const GString *file, qn_read_options options,
+                           qn_error *err)
+{
+    return qn_terms_parse(list, file->str, file->len, "f", QN_COUPLINGS, &options, err);
+}
+
+TEST(vectors_of_every_type)
+{
+    static const struct {
+        const char *type, *bytes;
+        size_t size;
+    } forms[] = {{"<f8", "\0\0\0\0\0\0\x08\xc0", 8}, {">f8", "\xc0\x08\0\0\0\0\0\0", 8},
+                 {"<f4", "\0\0\x40\xc0", 4},         {"<c8", "\0\0\x40\xc0\0\0\0\0", 8},
+                 {"<i4", "\xfd\xff\xff\xff", 4},     {"|i1", "\xfd", 1}};
+    for (size_t k = 0; k < G_N_ELEMENTS(forms); k++) {
+        g_autoptr(GString) file =
+            npy_file(forms[k].type, "(1,)", false, forms[k].bytes, forms[k].size);
+        g_auto(qn_terms) list = {0};
+        ASSERT_OK(parse_npy(&list, file, (qn_read_options){0}, &err));
+        ck_assert(list.n == 4 && list.count == 1 && list.values[0] == -3);
+    }
+}
+
+enum { N = 6, ENTRIES = N * N * N * N };
+
+static void fill_tensor(double *tensor, const qn_terms *g, bool fortran, bool full)
+{
+    for (unsigned place = 0; place < ENTRIES; place++) {
+        unsigned word[4];
+        for (unsigned k = 0, rest = place; k < 4; k++, rest /= N)
+            word[fortran ? k : 3 - k] = rest % N;
+        bool increasing = word[0] < word[1] && word[1] < word[2] && word[2] < word[3];
+        size_t length = 4;
+        int sign = slow_reduce(word, &length);
+        tensor[place] =
+            length == 4 && (full || increasing)
+                ? sign * g->values[qn_quartet_index(N, word[0], word[1], word[2], word[3])]
+                : 0;
+    }
+}
+
+TEST_LOOP(tensors_in_either_order_full_or_not, 8)
+{
+    bool fortran = _i & 1, full = _i & 2, sum_all = _i & 4;
+    g_auto(qn_terms) g = {0}, list = {0};
+    ASSERT_OK(qn_sample_syk(&g, N, 4, 1, &err));
+    double tensor[ENTRIES];
+    fill_tensor(tensor, &g, fortran, full);
+    g_autoptr(GString) file = npy_file("<f8", "(6, 6, 6, 6)", fortran, tensor, sizeof tensor);
+    qn_read_options options = {.tensor_sum = sum_all ? QN_SUM_ALL : QN_SUM_UNSTATED};
+    ASSERT_OK(parse_npy(&list, file, options, &err));
+    ck_assert(list.count == g.count && list.scale == g.scale);
+    ck_assert((list.note != NULL) == (full && !sum_all));
+    for (size_t a = 0; a < g.count; a++)
+        ck_assert_double_eq(list.values[a], (full && sum_all ? 24 : 1) * g.values[a]);
+}
+
+TEST(bad_arrays_are_refused_with_the_cause)
+{
+    static const struct {
+        const char *type, *shape;
+        size_t count;
+        double value;
+        const char *message;
+    } cases[] = {{"<f8", "(4, 4, 4, 4)", 256, 1, "not antisymmetric at [0,0,0,0]"},
+                 {"<f8", "(15,)", 14, 1, "cut off"},
+                 {"<f8", "(15,)", 16, 1, "goes on"},
+                 {"<f8", "(4294967296, 4294967296)", 1, 1, "cut off"},
+                 {"<f8", "(14,)", 14, 1, "14 values are not all"},
+                 {"<f8", "(35,)", 35, 1, "n = 7 is odd"},
+                 {"<f8", "(2, 2, 2, 2)", 16, 0, "n >= 4"},
+                 {"<f8", "(15, 5)", 75, 1, "neither a vector"},
+                 {"<f8", "(0,)", 0, 1, "empty"},
+                 {"<f8", "(x,)", 1, 1, "malformed shape"},
+                 {"<f8", "None", 1, 1, "no shape"},
+                 {"<f8", "(1,)", 1, NAN, "NaN"},
+                 {"<c16", "(1,)", 2, 1, "not real"},
+                 {"|O", "(1,)", 1, 1, "float64"}};
+    qn_terms list;
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        double data[256];
+        for (size_t a = 0; a < cases[k].count; a++)
+            data[a] = cases[k].value;
+        g_autoptr(GString) file =
+            npy_file(cases[k].type, cases[k].shape, false, data, cases[k].count * sizeof(double));
+        ASSERT_FAILS(parse_npy(&list, file, (qn_read_options){0}, &err), QN_BAD_INPUT,
+                     cases[k].message);
+        g_string_truncate(file, 8 + 5 * k);
+        ASSERT_FAILS(parse_npy(&list, file, (qn_read_options){0}, &err), QN_BAD_INPUT,
+                     "cut off in its header");
+    }
+}
