@@ -76,6 +76,7 @@ ulong cli_parse_integer(cli *c, const char *what, const char *text, ulong least,
 
 /* Whether the option was given, and read. */
 bool cli_rational(cli *c, const char *name, fmpq_t value);
+bool cli_parse_rational(cli *c, const char *what, const char *text, fmpq_t value);
 
 /* The double nearest to the exact argument. */
 double cli_double(cli *c, const char *name, double fallback);
@@ -86,12 +87,15 @@ char *cli_suggestion(const char *word, const char *const *names);
 
 /* Results: one JSON object, which the frame renders in the format asked for. */
 
-json_t *cli_json_number(const qn_number *x);
+json_t *cli_json_number(const qn_number *x); /* null if nothing is set */
 json_t *cli_json_complex(const qn_complex *z);
 json_t *cli_json_rational(const cli *c, const fmpq_t value);
 json_t *cli_json_symbolic(char *exact);  /* frees the string */
 json_t *cli_json_double(double value);   /* null unless finite */
 json_t *cli_json_text(const char *text); /* for text that may not be UTF-8 */
+
+/* The only item of an array, or else {"results": array}. Takes the array over. */
+json_t *cli_json_results(json_t *results);
 
 /* A long list whose items are made as they are printed. An item may be asked for twice. */
 typedef struct {

@@ -82,7 +82,7 @@ int cli_choice(cli *c, const char *name)
     return 0;
 }
 
-static bool parse_rational(cli *c, const char *what, const char *text, fmpq_t value)
+bool cli_parse_rational(cli *c, const char *what, const char *text, fmpq_t value)
 {
     qn_error error;
     if (qn_parse_rational(value, text, &error) == QN_OK)
@@ -94,7 +94,7 @@ static bool parse_rational(cli *c, const char *what, const char *text, fmpq_t va
 bool cli_rational(cli *c, const char *name, fmpq_t value)
 {
     g_autofree char *what = g_strconcat("--", name, NULL);
-    return cli_has(c, name) && parse_rational(c, what, cli_text(c, name), value);
+    return cli_has(c, name) && cli_parse_rational(c, what, cli_text(c, name), value);
 }
 
 ulong cli_parse_integer(cli *c, const char *what, const char *text, ulong least, ulong most)
@@ -102,7 +102,7 @@ ulong cli_parse_integer(cli *c, const char *what, const char *text, ulong least,
     fmpq_t value;
     fmpq_init(value);
     ulong result = least;
-    if (parse_rational(c, what, text, value)) {
+    if (cli_parse_rational(c, what, text, value)) {
         if (!fmpz_is_one(fmpq_denref(value)))
             cli_fail(c, QN_BAD_INPUT, "%s must be a whole number, not %s", what, text);
         else if (fmpz_cmp_ui(fmpq_numref(value), least) < 0)
@@ -127,7 +127,7 @@ double cli_parse_double(cli *c, const char *what, const char *text)
     fmpq_t value;
     fmpq_init(value);
     double result = 1;
-    if (parse_rational(c, what, text, value)) {
+    if (cli_parse_rational(c, what, text, value)) {
         result = qn_nearest_double(value);
         if (!isfinite(result) || (result == 0 && !fmpq_is_zero(value)))
             cli_fail(c, QN_LIMIT, "%s %.40s is outside the range of machine floats", what, text);

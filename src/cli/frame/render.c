@@ -53,7 +53,7 @@ static void print_values(cli *c, json_t *values)
         g_autofree char *main_part = cell_render(c, value, PART_MAIN);
         g_autofree char *exact = cell_render(c, value, PART_EXACT);
         g_autofree char *error = cell_render(c, value, PART_STDERR);
-        fprintf(cli_output(c), "%-*s =%s%s", width, key, *main_part ? " " : "", main_part);
+        fprintf(cli_output(c), "%-*s = %s", width, key, *main_part ? main_part : "none");
         if (error)
             fprintf(cli_output(c), " +/- %s", error);
         fprintf(cli_output(c), exact ? "  (exactly %s)\n" : "\n", exact);

@@ -5,24 +5,28 @@
 #define MEASURED_ROWS 2000
 #define WIDEST_PADDING 60
 
+/* Each name has a column for every part of a number; those of width 0 are not printed. */
 typedef struct {
     GPtrArray *names;
     GArray *widths;
-    GHashTable *places; /* a name -> its index + 1 */
+    GHashTable *places; /* a name -> the index after its columns */
 } columns;
 
-static guint column_index(columns *table, char *name)
+static guint first_column(columns *table, const char *name)
 {
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(table->places, name));
-    if (place) {
-        g_free(name);
-        return place - 1;
+    static const char *const suffixes[PART_COUNT] = {"", "_exact", "_stderr"};
+    guint end = GPOINTER_TO_UINT(g_hash_table_lookup(table->places, name));
+    if (end == 0) {
+        for (cell_part part = 0; part < PART_COUNT; part++)
+            g_ptr_array_add(table->names, part != PART_MAIN && g_str_equal(name, "value")
+                                              ? g_strdup(suffixes[part] + 1)
+                                              : g_strconcat(name, suffixes[part], NULL));
+        end = table->names->len;
+        g_array_set_size(table->widths, end);
+        g_hash_table_insert(table->places, table->names->pdata[end - PART_COUNT],
+                            GUINT_TO_POINTER(end));
     }
-    int width = (int)g_utf8_strlen(name, -1);
-    g_ptr_array_add(table->names, name);
-    g_array_append_val(table->widths, width);
-    g_hash_table_insert(table->places, name, GUINT_TO_POINTER(table->names->len));
-    return table->names->len - 1;
+    return end - PART_COUNT;
 }
 
 /* Renders a value into the cells of its columns, adding those that are new. */
@@ -30,18 +34,15 @@ static void fill_cells(const cli *c, columns *table, GPtrArray *cells, const cha
                        json_t *value)
 {
     if (cell_fits(value)) {
-        static const char *const suffixes[PART_COUNT] = {"", "_exact", "_stderr"};
+        guint first = first_column(table, name);
+        g_ptr_array_set_size(cells, (gint)table->names->len);
         for (cell_part part = 0; part < PART_COUNT; part++) {
-            char *cell = cell_render(c, value, part);
-            if (!cell)
-                continue;
-            bool is_whole_name = part != PART_MAIN && g_str_equal(name, "value");
-            guint index =
-                column_index(table, is_whole_name ? g_strdup(suffixes[part] + 1)
-                                                  : g_strconcat(name, suffixes[part], NULL));
-            g_ptr_array_set_size(cells, (gint)table->names->len);
+            guint index = first + part;
             g_free(cells->pdata[index]);
-            cells->pdata[index] = cell;
+            cells->pdata[index] = cell_render(c, value, part);
+            int *width = &g_array_index(table->widths, int, index);
+            if (cells->pdata[index] && *width == 0)
+                *width = MAX(1, (int)g_utf8_strlen(table->names->pdata[index], -1));
         }
         return;
     }
@@ -90,6 +91,8 @@ static void print_row(cli *c, const columns *table, const GPtrArray *cells)
         [CLI_TEXT] = "  ", [CLI_CSV] = ",", [CLI_LATEX] = " & "};
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < table->names->len; i++) {
+        if (g_array_index(table->widths, int, i) == 0)
+            continue;
         const char *cell = i < cells->len && cells->pdata[i] ? cells->pdata[i] : "";
         g_string_append(line, i ? separators[c->format] : "");
         g_string_append(line, cell);
@@ -106,8 +109,10 @@ static void print_head(cli *c, const columns *table)
     for (guint i = 0; i < table->names->len; i++)
         g_ptr_array_add(cells, cell_escape(c, table->names->pdata[i]));
     if (c->format == CLI_LATEX) {
-        g_autofree char *alignment = g_strnfill(cells->len, 'l');
-        fprintf(cli_output(c), "\\begin{tabular}{%s}\n", alignment);
+        fputs("\\begin{tabular}{", cli_output(c));
+        for (guint i = 0; i < cells->len; i++)
+            fputs(g_array_index(table->widths, int, i) ? "l" : "", cli_output(c));
+        fputs("}\n", cli_output(c));
     }
     print_row(c, table, cells);
     if (c->format == CLI_LATEX)
@@ -117,7 +122,7 @@ static void print_head(cli *c, const columns *table)
 void table_print(cli *c, const cli_list *rows)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) widths = g_array_new(FALSE, TRUE, sizeof(int));
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     columns table = {names, widths, places};
     measure(c, &table, rows);

@@ -5,6 +5,8 @@
 
 json_t *cli_json_number(const qn_number *x)
 {
+    if (!x->exact && !x->decimal)
+        return json_null();
     return json_pack("{s:s*, s:s*, s:s*}", "exact", x->exact, "decimal", x->decimal, "radius",
                      x->radius);
 }
@@ -41,4 +43,13 @@ json_t *cli_json_text(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
+}
+
+json_t *cli_json_results(json_t *results)
+{
+    if (json_array_size(results) != 1)
+        return json_pack("{s:o}", "results", results);
+    json_t *only = json_incref(json_array_get(results, 0));
+    json_decref(results);
+    return only;
 }

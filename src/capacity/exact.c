@@ -1,0 +1,216 @@
+/* The nearest point in exact arithmetic: Lawson and Hanson's method as in nearest.c, with c = 1 on
+   the patterns scaled to integers. From a floating-point support it needs one step or a few. */
+#include "capacity/perceptron.h"
+
+#include <flint/fmpz_mat.h>
+#include <glib.h>
+#include <math.h>
+#include <quench/number.h>
+
+typedef struct {
+    slong count, d;
+    fmpz_t scale;       /* the patterns' common denominator */
+    fmpz_mat_t vectors; /* x then y as rows, with a last entry of 1 for an x */
+    GArray *support;    /* the numbers of its vectors */
+    fmpq *u;            /* by number, and zero outside the support */
+    fmpz_mat_t point;   /* the residual at the support's optimum, times `denominator` */
+    fmpz_t denominator;
+} solver;
+
+static slong member(const solver *s, slong place)
+{
+    return g_array_index(s->support, slong, place);
+}
+
+static qn_status load_vectors(solver *s, const qn_patterns *patterns, qn_error *err)
+{
+    fmpq_mat_t rows;
+    fmpq_mat_init(rows, s->count, s->d);
+    qn_status status = qn_patterns_exact(rows, patterns, err);
+    for (slong i = 0; i < s->count * s->d && status == QN_OK; i++) {
+        fmpz_lcm(s->scale, s->scale, fmpq_mat_entry_den(rows, i / s->d, i % s->d));
+        if (fmpz_bits(s->scale) > 4096)
+            status = qn_fail(err, QN_LIMIT, "the patterns' common denominator is past 4096 bits");
+    }
+    if (status == QN_OK) {
+        double entry_bytes = 64 + (double)fmpz_bits(s->scale) / 4,
+               side = (double)MIN(s->d, 2 * s->count);
+        status = qn_require_memory(entry_bytes * (2 * (double)(s->count * s->d) + 8 * side * side),
+                                   "exact arithmetic on these patterns", err);
+    }
+    for (slong i = 0; i < s->count && status == QN_OK; i++) {
+        fmpz_one(fmpz_mat_entry(s->vectors, i, s->d));
+        for (slong j = 0; j < s->d; j++) {
+            fmpz *entry = fmpz_mat_entry(s->vectors, i, j);
+            fmpz_divexact(entry, s->scale, fmpq_mat_entry_den(rows, i, j));
+            fmpz_mul(entry, entry, fmpq_mat_entry_num(rows, i, j));
+            if (fmpz_mat_nrows(s->vectors) > s->count)
+                fmpz_mul_si(fmpz_mat_entry(s->vectors, s->count + i, j ^ 1), entry, j % 2 ? 1 : -1);
+        }
+    }
+    fmpq_mat_clear(rows);
+    return status;
+}
+
+/* The least-squares coefficients of the support, by place, and the point that they give. False if
+   the support is dependent. */
+static bool optimise_support(solver *s, fmpq *trial)
+{
+    slong size = s->support->len;
+    fmpz_mat_t rows, columns, gram, right, solution;
+    fmpz_mat_init(rows, size, s->d + 1);
+    fmpz_mat_init(columns, s->d + 1, size);
+    fmpz_mat_init(gram, size, size);
+    fmpz_mat_init(right, size, 1);
+    fmpz_mat_init(solution, size, 1);
+    for (slong i = 0; i < size; i++) {
+        _fmpz_vec_set(fmpz_mat_entry(rows, i, 0), fmpz_mat_entry(s->vectors, member(s, i), 0),
+                      s->d + 1);
+        fmpz_set(fmpz_mat_entry(right, i, 0), fmpz_mat_entry(rows, i, s->d));
+    }
+    fmpz_mat_transpose(columns, rows);
+    fmpz_mat_mul(gram, rows, columns);
+    fmpz_one(s->denominator);
+    bool independent = size == 0 || fmpz_mat_solve(solution, s->denominator, gram, right);
+    if (independent) {
+        if (fmpz_sgn(s->denominator) < 0) {
+            fmpz_neg(s->denominator, s->denominator);
+            fmpz_mat_neg(solution, solution);
+        }
+        for (slong i = 0; i < size; i++)
+            fmpq_set_fmpz_frac(trial + i, fmpz_mat_entry(solution, i, 0), s->denominator);
+        fmpz_mat_mul(s->point, columns, solution);
+        fmpz_sub(fmpz_mat_entry(s->point, s->d, 0), fmpz_mat_entry(s->point, s->d, 0),
+                 s->denominator);
+    }
+    fmpz_mat_clear(rows);
+    fmpz_mat_clear(columns);
+    fmpz_mat_clear(gram);
+    fmpz_mat_clear(right);
+    fmpz_mat_clear(solution);
+    return independent;
+}
+
+/* Moves u towards `trial` as far as u >= 0 allows, and drops the patterns that block it. Returns
+   whether it got there. */
+static bool step_towards(solver *s, const fmpq *trial)
+{
+    fmpq_t step, limit;
+    fmpq_init(step);
+    fmpq_init(limit);
+    fmpq_one(step);
+    for (slong i = 0; i < (slong)s->support->len; i++) {
+        const fmpq *u = s->u + member(s, i);
+        if (member(s, i) >= s->count || fmpq_sgn(trial + i) >= 0)
+            continue;
+        fmpq_sub(limit, u, trial + i);
+        fmpq_div(limit, u, limit);
+        if (fmpq_cmp(limit, step) < 0)
+            fmpq_set(step, limit);
+    }
+    for (slong i = (slong)s->support->len - 1; i >= 0; i--) {
+        fmpq *u = s->u + member(s, i);
+        fmpq_sub(limit, trial + i, u);
+        fmpq_addmul(u, step, limit);
+        if (member(s, i) < s->count && fmpq_is_zero(u) && fmpq_sgn(trial + i) <= 0)
+            g_array_remove_index(s->support, (guint)i);
+    }
+    bool arrived = fmpq_is_one(step);
+    fmpq_clear(step);
+    fmpq_clear(limit);
+    return arrived;
+}
+
+/* The vector along which the residual falls fastest, or -1 at the optimum. */
+static slong worst_violator(const solver *s)
+{
+    fmpz_mat_t slopes;
+    fmpz_mat_init(slopes, fmpz_mat_nrows(s->vectors), 1);
+    fmpz_mat_mul_classical(slopes, s->vectors, s->point);
+    slong worst = -1;
+    for (slong i = 0; i < fmpz_mat_nrows(slopes); i++) {
+        const fmpz *slope = fmpz_mat_entry(slopes, i, 0);
+        bool violated = i < s->count ? fmpz_sgn(slope) < 0 : !fmpz_is_zero(slope);
+        if (violated && (worst < 0 || fmpz_cmpabs(slope, fmpz_mat_entry(slopes, worst, 0)) > 0))
+            worst = i;
+    }
+    fmpz_mat_clear(slopes);
+    return worst;
+}
+
+static void descend(solver *s)
+{
+    fmpq *trial = _fmpq_vec_init(s->d + 2);
+    /* Only the suggested support can be dependent: a violator is never in the span. */
+    for (slong entering = 0; entering >= 0;) {
+        if (!optimise_support(s, trial))
+            g_array_set_size(s->support, s->support->len - 1);
+        else if (step_towards(s, trial) && (entering = worst_violator(s)) >= 0)
+            g_array_append_val(s->support, entering);
+    }
+    _fmpq_vec_clear(trial, s->d + 2);
+}
+
+static void report(fmpq_t margin_squared, qn_nearest *nearest, const solver *s)
+{
+    /* The point over sum u, in the patterns' own units. */
+    fmpz_t divisor;
+    fmpq_t entry, total;
+    fmpz_init(divisor);
+    fmpq_init(entry);
+    fmpq_init(total);
+    fmpz_add(divisor, fmpz_mat_entry(s->point, s->d, 0), s->denominator);
+    fmpq_set_fmpz_frac(total, divisor, s->denominator);
+    fmpz_mul(divisor, divisor, s->scale);
+    fmpq_zero(margin_squared);
+    for (slong j = 0; j < s->d; j++) {
+        const fmpz *coordinate = fmpz_mat_entry(s->point, j, 0);
+        fmpz_addmul(fmpq_numref(margin_squared), coordinate, coordinate);
+        fmpq_set_fmpz_frac(entry, coordinate, divisor);
+        nearest->point[j] = qn_nearest_double(entry);
+    }
+    fmpz_mul(fmpq_denref(margin_squared), divisor, divisor);
+    fmpq_canonicalise(margin_squared);
+
+    nearest->size = s->support->len;
+    nearest->spare = nearest->constraints = 0;
+    for (slong i = 0; i < (slong)nearest->size; i++) {
+        fmpq_div(entry, s->u + member(s, i), total);
+        nearest->numbers[i] = (size_t)member(s, i);
+        nearest->coefficients[i] = qn_nearest_double(entry);
+    }
+    fmpz_clear(divisor);
+    fmpq_clear(entry);
+    fmpq_clear(total);
+}
+
+qn_status qn_nearest_exact(fmpq_t margin_squared, qn_nearest *nearest, const qn_patterns *patterns,
+                           qn_perceptron_model model, qn_error *err)
+{
+    solver s = {.count = (slong)patterns->count, .d = 2 * (slong)patterns->n};
+    QN_TRY(qn_require_memory(160.0 * (double)(s.count * s.d), "exact arithmetic on these patterns",
+                             err));
+    slong vector_count = model == QN_FREE ? s.count : 2 * s.count;
+    fmpz_init_set_ui(s.scale, 1);
+    fmpz_init(s.denominator);
+    fmpz_mat_init(s.vectors, vector_count, s.d + 1);
+    fmpz_mat_init(s.point, s.d + 1, 1);
+    s.u = _fmpq_vec_init(vector_count);
+    s.support = g_array_new(FALSE, FALSE, sizeof(slong));
+    g_array_append_vals(s.support, nearest->numbers + nearest->size + nearest->spare,
+                        (guint)nearest->constraints);
+    g_array_append_vals(s.support, nearest->numbers, (guint)nearest->size);
+
+    qn_status status = load_vectors(&s, patterns, err);
+    if (status == QN_OK) {
+        descend(&s);
+        report(margin_squared, nearest, &s);
+    }
+    fmpz_clear(s.scale);
+    fmpz_clear(s.denominator);
+    fmpz_mat_clear(s.vectors);
+    fmpz_mat_clear(s.point);
+    _fmpq_vec_clear(s.u, vector_count);
+    g_array_unref(s.support);
+    return status;
+}

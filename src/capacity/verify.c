@@ -1,0 +1,199 @@
+/* Proofs in ball arithmetic on machine floats: each sum carries a radius that covers the rounding
+   of its terms, in any order, and of the patterns themselves. */
+#include "capacity/perceptron.h"
+
+#include <cblas.h>
+#include <float.h>
+#include <glib.h>
+#include <lapacke.h>
+#include <math.h>
+
+/* The relative error of a pattern's entry. */
+#define ENTRY_ERROR 0x1p-51
+
+/* Covers the rounding in working out a radius, which has far fewer than 2^30 operations. */
+#define SAFETY (1 + 0x1p-20)
+
+/* Covers underflow. */
+#define TINY 1e-290
+
+/* Wider bounds on a positive margin are left to exact arithmetic. */
+#define WIDEST_BOUNDS 1e-6
+
+typedef struct {
+    long double mid, rad;
+} ball;
+
+static ball dot(const double *entries, size_t stride, const double *x, size_t count)
+{
+    long double sum = 0, size = 0;
+    for (size_t i = 0; i < count; i++) {
+        long double term = (long double)entries[i * stride] * x[i];
+        sum += term;
+        size += fabsl(term);
+    }
+    return (ball){sum, SAFETY * size * (ENTRY_ERROR + (long double)count * LDBL_EPSILON) + TINY};
+}
+
+static long double upper_size(ball x)
+{
+    return fabsl(x.mid) + x.rad;
+}
+
+/* At least the length of the matrix-vector product, for a matrix with the given strides. */
+static long double product_length(const double *matrix, size_t rows, size_t row_stride,
+                                  size_t columns, size_t column_stride, const double *x)
+{
+    long double squares = 0;
+    for (size_t i = 0; i < rows; i++) {
+        long double entry = upper_size(dot(matrix + i * row_stride, column_stride, x, columns));
+        squares += entry * entry;
+    }
+    return sqrtl(squares) * (1 + (long double)(rows + 2) * LDBL_EPSILON);
+}
+
+/* Whether the smallest singular value of a matrix exceeds `floor`, given its computed Gram matrix,
+   whose entries are sums of `terms` products, with one real part each or two.
+
+   That Gram matrix is within (terms u + 2 ENTRY_ERROR) trace of the true one in norm, u = 2^-53. If
+   Cholesky's method completes on it, less a shift, it factors a matrix within (size + 1) u trace of
+   that one. So the least true eigenvalue exceeds the shift less both, which are doubled here, and
+   doubled again for complex arithmetic. */
+static bool has_singular_values_above(double *gram, size_t size, size_t parts, size_t terms,
+                                      long double floor)
+{
+    size_t step = (size + 1) * parts;
+    double trace = 0;
+    for (size_t i = 0; i < size; i++)
+        trace += gram[i * step];
+    double shift = SAFETY * (double)(floor * floor) +
+                   (double)(parts * (terms + size + 16)) * DBL_EPSILON * trace + TINY;
+    if (!isfinite(shift))
+        return false;
+    for (size_t i = 0; i < size; i++)
+        gram[i * step] -= shift;
+    int order = (int)size;
+    return (parts == 1
+                ? LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', order, gram, order)
+                : LAPACKE_zpotrf_work(LAPACK_COL_MAJOR, 'L', order, (void *)gram, order)) == 0;
+}
+
+/* The vectors with these numbers, as rows. */
+static double *gather(const qn_patterns *patterns, const size_t *numbers, size_t count)
+{
+    size_t d = 2 * patterns->n;
+    double *vectors = g_new(double, count *d);
+    for (size_t i = 0; i < count; i++)
+        qn_patterns_vector(vectors + i * d, patterns, numbers[i]);
+    return vectors;
+}
+
+/* Closes up the coordinates in which every vector is zero, as in real patterns. */
+static size_t drop_zero_coordinates(double *vectors, size_t count, size_t d)
+{
+    size_t kept = 0;
+    for (size_t j = 0; j < d; j++) {
+        size_t i = 0;
+        while (i < count && vectors[i * d + j] == 0)
+            i++;
+        if (i < count && kept++ != j)
+            cblas_dcopy((int)count, vectors + j, (int)d, vectors + kept - 1, (int)d);
+    }
+    return kept;
+}
+
+/* If the x span their coordinates, a change of u by |residual|/sigma_min makes the combination
+   exactly 0. With sigma_min above `floor` = |residual|/min u, every u stays positive. */
+static bool spans_over_reals(double *vectors, size_t count, size_t d, long double floor)
+{
+    size_t rank = drop_zero_coordinates(vectors, count, d);
+    if (rank == 0 || rank > count)
+        return rank == 0;
+    g_autofree double *gram = g_new(double, rank *rank);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, (int)rank, (int)count, 1, vectors, (int)d,
+                0, gram, (int)rank);
+    return has_singular_values_above(gram, rank, 1, count, floor);
+}
+
+/* The same under the constraint, where the coefficient u - i v of a pattern is complex. */
+static bool spans_over_complexes(const double *vectors, size_t count, size_t n, long double floor)
+{
+    if (n > count)
+        return false;
+    g_autofree double *gram = g_new(double, 2 * n * n);
+    cblas_zherk(CblasColMajor, CblasLower, CblasNoTrans, (int)n, (int)count, 1, vectors, (int)n, 0,
+                gram, (int)n);
+    return has_singular_values_above(gram, n, 2, count, floor);
+}
+
+/* At least the distance from w to weights with every Im psi = 0 exactly; infinite if unproved. */
+static long double distance_to_constraint(const qn_patterns *patterns, const double *w)
+{
+    size_t d = 2 * patterns->n, count = patterns->count;
+    if (count >= d)
+        return INFINITY;
+    /* y.w = x.(i w), and the y have the Gram matrix of the x. */
+    g_autofree double *turned = g_new(double, d);
+    for (size_t i = 0; i < d; i += 2) {
+        turned[i] = -w[i + 1];
+        turned[i + 1] = w[i];
+    }
+    long double residual = product_length(patterns->rows, count, d, d, 1, turned);
+    g_autofree double *gram = g_new(double, count *count);
+    for (int attempt = 1; attempt <= 2; attempt++) {
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, (int)count, (int)d, 1, patterns->rows,
+                    (int)d, 0, gram, (int)count);
+        double floor = sqrt(gram[0]) * pow(0.01, attempt);
+        if (has_singular_values_above(gram, count, 1, d, floor))
+            return SAFETY * residual / floor;
+    }
+    return INFINITY;
+}
+
+/* min x.w / |w|, for the true weights within `distance` of w. */
+static double least_margin(const qn_patterns *patterns, const double *w, long double distance)
+{
+    size_t d = 2 * patterns->n;
+    long double least = INFINITY;
+    for (const double *x = patterns->rows; x < patterns->rows + patterns->count * d; x += d) {
+        ball product = dot(x, 1, w, d);
+        long double moved = distance > 0 ? SAFETY * distance * cblas_dnrm2((int)d, x, 1) : 0;
+        least = fminl(least, product.mid - product.rad - moved);
+    }
+    return (double)(least / (sqrtl(upper_size(dot(w, 1, w, d))) + distance)) *
+           (1 - 4 * DBL_EPSILON);
+}
+
+bool qn_nearest_verify(double *lower, double *upper, const qn_nearest *nearest,
+                       const qn_patterns *patterns, qn_perceptron_model model)
+{
+    size_t d = 2 * patterns->n, positive = nearest->size + nearest->spare;
+    size_t count = positive + nearest->constraints;
+    double least_u = INFINITY;
+    long double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(nearest->coefficients[i]))
+            return false;
+        if (i < positive) {
+            least_u = fmin(least_u, nearest->coefficients[i]);
+            total += nearest->coefficients[i];
+        }
+    }
+    if (!(least_u > 0 && total > 0))
+        return false;
+
+    g_autofree double *vectors = gather(patterns, nearest->numbers, count);
+    long double length = product_length(vectors, d, 1, count, d, nearest->coefficients);
+    *lower = *upper = 0;
+    if (nearest->at_origin && model == QN_FREE)
+        return spans_over_reals(vectors, positive, d, length / least_u);
+    if (nearest->at_origin)
+        return spans_over_complexes(vectors, positive, patterns->n, length / least_u);
+
+    total *= 1 - (long double)count * LDBL_EPSILON;
+    *upper = (double)(length / total) * (1 + 4 * DBL_EPSILON);
+    long double distance = model == QN_FREE ? 0 : distance_to_constraint(patterns, nearest->point);
+    if (isfinite(distance))
+        *lower = least_margin(patterns, nearest->point, distance);
+    return *lower > (1 - WIDEST_BOUNDS) * *upper;
+}

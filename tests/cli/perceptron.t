@@ -1,0 +1,66 @@
+$ verdict() { quench perceptron - --format json "$@" | jq -c '[.storable, .margin, .verified]'; }
+> declare -f verdict > verdict.sh
+
+Repeated, zero and dependent patterns. In decimals 0.1 + 0.2 is 0.3, and in doubles it is not.
+
+$ . ./verdict.sh; printf '3,4\n3,4\n' | verdict --real
+[true,5,"exact arithmetic"]
+$ . ./verdict.sh; printf '1,0\n0,0\n' | verdict
+[false,0,"..."]
+$ . ./verdict.sh; printf '0.1,1,0,0\n0.2,0,1,0\n-0.3,-1,-1,0\n' | verdict
+[false,0,"exact arithmetic"]
+$ . ./verdict.sh; printf '1,1e-40\n-1,1e-40\n' | verdict
+[true,1e-40,"..."]
+
+Under the constraint, more than 2N patterns can be stored only if they are dependent.
+
+$ . ./verdict.sh; printf '1,0\n2,0\n3,0\n' | verdict --real
+[true,1,"exact arithmetic"]
+$ . ./verdict.sh; printf '1,0\n2,1\n3,0\n' | verdict --real
+[false,0,"..."]
+
+A margin of exactly kappa is enough.
+
+$ . ./verdict.sh; for k in 0.5 0.500000000000000000001; do echo 0.3,0.4 | verdict --kappa $k; done
+[true,0.5,"exact arithmetic"]
+[false,0.5,"exact arithmetic"]
+
+Labels, wherever the header puts them, and a file from a spreadsheet.
+
+$ . ./verdict.sh; printf 'My patterns\r\nLabel;Re;Im\r\n1;0,5;0\r\n;;\r\n-1;-1;0\r\n' | verdict | cut -c-9
+[true,0.5
+
+The same seed gives the same trials on any number of threads.
+
+$ for t in 1 2; do quench perceptron --random 8,30,34 --trials 50 --threads $t --format csv; done | sort -u | wc -l
+3
+
+Refusals.
+
+$ printf '1,2,3,4\n1,2,3\n' > ragged.csv; quench perceptron ragged.csv
+quench perceptron: ragged.csv:2: the file is ragged: 3 fields, not 4
+[2]
+$ echo 1,2,3 | quench perceptron -
+quench perceptron: standard input:1: field 3 is a label, ... must be 1 or -1, not 3
+[2]
+$ printf 're1,re2,im1,im2\n1,2,3,4\n' | quench perceptron -
+quench perceptron: standard input:1: 're2' is out of place...
+[2]
+$ printf 're,label\n1,1\n' | quench perceptron -
+quench perceptron: standard input:1: beside the label, the columns must be pairs re, im
+[2]
+$ echo 1,1e-400 | quench perceptron -
+quench perceptron: standard input:1: an entry must be 0, or between 1e-60 and 1e60 in size
+[3]
+$ printf '# quench couplings 1 n=4\n1,1\n' | quench perceptron -
+quench perceptron: standard input:1: the file holds couplings, not patterns
+[2]
+$ quench perceptron --random 2,3 --kappa -1
+quench perceptron: kappa is negative...
+[2]
+$ quench perceptron --random 5000,1000000
+quench perceptron: the list of patterns needs 80.0...GB of memory, and ... is available
+[3]
+$ quench perceptron
+quench perceptron: give either a file of patterns or --random N,P
+[2]
