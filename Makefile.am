@@ -62,6 +62,8 @@ include am/hyper.am
 include am/capacity.am
 include am/prove.am
 include am/claims.am
+include am/release.am
+include am/maintainer.am
 
 src/cli/tool_list.h: Makefile
 	$(AM_V_GEN)$(MKDIR_P) src/cli && printf 'TOOL(%s)\n' $(TOOLS) >$@
@@ -76,13 +78,3 @@ man/quench.1: man/quench.1.in man/options.awk quench$(EXEEXT)
 		$(AWK) -f $(srcdir)/man/options.awk - $< >$@
 
 .DELETE_ON_ERROR:
-
-# `make lint` checks every C file, and `make lint LINT_FILES=...` some, named from the source root.
-LINT_FILES = $(shell cd $(srcdir) && find include src tests bench examples -name '*.[ch]' \
-	! -name 'grammar.[ch]' ! -name tool_list.h 2>/dev/null)
-lint: $(BUILT_SOURCES)
-	cd $(srcdir) && clang-format --dry-run --Werror $(LINT_FILES)
-	printf '$(srcdir)/%s\n' $(filter %.c,$(LINT_FILES)) | xargs -P "$$(nproc)" -I{} \
-		clang-tidy --quiet {} -- $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS) -fno-caret-diagnostics
-
-.PHONY: lint

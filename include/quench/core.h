@@ -12,7 +12,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+#define QN_API extern "C" __attribute__((visibility("default")))
+#else
 #define QN_API __attribute__((visibility("default")))
+#endif
 #define QN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 typedef enum {

@@ -157,7 +157,7 @@ TEST(simulation_passes_a_chi_squared_test)
 TEST_LOOP(mean_margins_follow_the_formulas, 6)
 {
     const slong counts[] = {470, 294, 135, 216, 169, 101};
-    qn_perceptron_trials trials = {200, (size_t)counts[_i], 20,
+    qn_perceptron_trials trials = {200, (size_t)counts[_i], 60,
                                    _i < 3 ? QN_FREE : QN_REAL_CONSTRAINED, 1};
     qn_perceptron_statistics found;
     ASSERT_OK(qn_perceptron_simulate(&found, &trials, NULL, NULL, &err));

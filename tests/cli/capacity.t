@@ -18,7 +18,7 @@ p\_real & $0.0625$ & $\frac{1}{16}$ \\
 ...
 \end{tabular}
 $ quench capacity --kappa 1000 --digits 3 --format latex | grep alpha.*free
-alpha\_free & $1.00 \times 10^{-6}$ \\
+alpha\_free & $1.00 \times 10^{-6}$ & \\
 $ quench capacity --n 150000 --patterns 200000 | grep real
 p_real     = 0.5  (exactly 1/2)
 basis_real = theorem (Cover's count)

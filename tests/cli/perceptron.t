@@ -27,8 +27,8 @@ $ . ./verdict.sh; for k in 0.5 0.500000000000000000001; do echo 0.3,0.4 | verdic
 
 Labels, wherever the header puts them, and a file from a spreadsheet.
 
-$ . ./verdict.sh; printf 'My patterns\r\nLabel;Re;Im\r\n1;0,5;0\r\n;;\r\n-1;-1;0\r\n' | verdict | cut -c-9
-[true,0.5
+$ printf 'My patterns\r\nLabel;Re;Im\r\n1;0,5;0\r\n;;\r\n-1;-1;0\r\n' | quench perceptron - --digits 3 | grep margin
+margin   = 0.500
 
 The same seed gives the same trials on any number of threads.
 

@@ -25,7 +25,7 @@ static bool has_driver(const char *driver)
     const char *menu_space[64], *name_space[64] = {0};
     const char **menu = menu_space, **names = name_space;
     int count = G_N_ELEMENTS(name_space);
-    plgFileDevs(&menu, &names, &count);
+    plgDevs(&menu, &names, &count);
     return g_strv_contains(names, driver);
 }
 
