@@ -8,7 +8,14 @@
 #define MOST_LEGEND_ENTRIES 16
 enum { WHITE, BLACK, FIRST_COLOUR };
 
-static const char *const markers[STYLES] = {"●", "■", "▲", "◆", "▼", "×"};
+/* Regular polygons. The legend shows the glyph; on the data, a glyph would sit where its font puts
+ * it. */
+static const struct {
+    const char *glyph;
+    int corners;
+    double first_corner; /* in turns */
+} markers[STYLES] = {{"●", 24, 0}, {"■", 4, 0.125}, {"▲", 3, 0.25},
+                     {"◆", 4, 0},  {"▼", 3, 0.75},  {"▶", 3, 0}};
 
 static const char *driver_for(const char *path)
 {
@@ -130,6 +137,19 @@ static void set_window(const plot_axes *axes, const plot_series *series, size_t 
     plwind(x.low, x.high, y.low, y.high);
 }
 
+static void draw_marker(double x, double y, int style)
+{
+    PLFLT left, right, bottom, top, xs[24], ys[24];
+    plgvpw(&left, &right, &bottom, &top);
+    for (int i = 0; i < markers[style].corners; i++) {
+        double angle =
+            2 * M_PI * (markers[style].first_corner + (double)i / markers[style].corners);
+        xs[i] = x + 0.0100 * (right - left) * cos(angle);
+        ys[i] = y + 0.0118 * (top - bottom) * sin(angle);
+    }
+    plfill(markers[style].corners, xs, ys);
+}
+
 static void draw_series(const plot_axes *axes, const plot_series *series)
 {
     g_autofree double *x = g_new(double, series->count + 1);
@@ -148,8 +168,8 @@ static void draw_series(const plot_axes *axes, const plot_series *series)
         }
         count++;
     }
-    if (series->style & PLOT_POINTS)
-        plstring(count, x, y, markers[style]);
+    for (int i = 0; i < count && series->style & PLOT_POINTS; i++)
+        draw_marker(x[i], y[i], style);
     if (series->style & PLOT_LINE) {
         pllsty(1 + style);
         plwidth(2);
@@ -175,10 +195,10 @@ static void draw_legend(const plot_series *series, size_t count)
         ink[entries] = BLACK;
         colours[entries] = FIRST_COLOUR + s->colour % STYLES;
         dashes[entries] = 1 + s->colour % STYLES;
-        symbols[entries] = markers[s->colour % STYLES];
+        symbols[entries] = markers[s->colour % STYLES].glyph;
         repeats[entries] = 2;
         widths[entries] = 2;
-        scales[entries++] = 0.8;
+        scales[entries++] = 0.6;
     }
     if (entries > 0)
         pllegend(&width, &height, 0, PL_POSITION_RIGHT | PL_POSITION_OUTSIDE, 0.02, 0, 0.08, WHITE,
