@@ -47,8 +47,8 @@ QN_API qn_status qn_moment_lookup(fmpq_poly_t moment, bool *found, const qn_mome
 QN_API qn_status qn_moment_table(char **text, ulong q, ulong power, const qn_context *ctx,
                                  qn_error *err);
 
-/* Estimates the time to compute the moment afresh on one thread, to a small factor. Takes some
-   milliseconds. */
+/* Estimates the time to compute the moment afresh on one thread, roughly. Takes
+   a millisecond or so, and up to a tenth of a second for q > 8. */
 QN_API qn_status qn_moment_seconds(double *seconds, const qn_moment_spec *spec, qn_error *err);
 
 /* Computes the moment afresh, or one shard of it, as a job that can resume. Time and memory grow
@@ -85,6 +85,7 @@ typedef struct {
 typedef struct {
     size_t count;
     qn_diagram *classes;
+    fmpq_poly_struct *weights; /* of the classes, after qn_moment_diagrams; otherwise NULL */
 } qn_diagram_list;
 
 QN_API void qn_diagram_list_init(qn_diagram_list *list);
@@ -100,12 +101,10 @@ QN_API qn_status qn_diagram_list_set(qn_diagram_list *list, const qn_moment_spec
 QN_API qn_status qn_diagram_weight(fmpq_poly_t weight, const qn_diagram *diagram, ulong q, ulong n,
                                    qn_error *err);
 
-/* Sets *weights to a new array with the weight of every class of the list, and moment to their sum
-   with the multiplicities, on all threads. Release the array with qn_poly_array_free. */
-QN_API qn_status qn_diagram_weights(fmpq_poly_struct **weights, fmpq_poly_t moment,
-                                    const qn_diagram_list *list, ulong q, ulong n,
-                                    const qn_context *ctx, qn_error *err);
-QN_API void qn_poly_array_free(fmpq_poly_struct *array, size_t count);
+/* Sets the list with its weights, and the moment, on all threads. */
+QN_API qn_status qn_moment_diagrams(fmpq_poly_t moment, qn_diagram_list *list,
+                                    const qn_moment_spec *spec, const qn_context *ctx,
+                                    qn_error *err);
 
 /* The number of pairs of chords that cross. */
 QN_API ulong qn_diagram_crossings(const qn_diagram *diagram);

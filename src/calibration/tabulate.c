@@ -238,7 +238,7 @@ qn_status qn_tabulate_run(qn_job_result *result, ulong order, qn_proxy proxy,
         return qn_fail(err, QN_LIMIT, "order %lu: the limit is %d", order,
                        QN_CALIBRATION_MAX_ORDER);
     double bytes = bytes_needed(order);
-    QN_TRY(qn_require_memory(bytes, "the networks of this order", err));
+    QN_TRY(qn_require_memory(bytes, "this order", err));
 
     tabulation work = {.order = order};
     qn_status status = qn_hermite_init(&work.hermite, (unsigned)order + 2, proxy,

@@ -121,7 +121,6 @@ static qn_status print_moment(cli *c, const fmpq_poly_t moment, const qn_moment_
 typedef struct {
     const cli *c;
     qn_diagram_list list;
-    fmpq_poly_struct *weights;
 } weighed_list;
 
 static json_t *json_diagram(size_t index, void *data)
@@ -139,7 +138,7 @@ static json_t *json_diagram(size_t index, void *data)
     return json_pack("{s:s, s:I, s:I, s:o}", "word", word->str, "crossings",
                      (json_int_t)qn_diagram_crossings(diagram), "multiplicity",
                      (json_int_t)diagram->multiplicity, "weight",
-                     json_polynomial(weighed->c, &weighed->weights[index]));
+                     json_polynomial(weighed->c, &weighed->list.weights[index]));
 }
 
 /* For the modes that run in one piece. */
@@ -165,14 +164,10 @@ static qn_status refuse_job(cli *c, const char *mode, double seconds)
 static qn_status print_diagrams(cli *c, fmpq_poly_t moment, const qn_moment_spec *spec)
 {
     weighed_list weighed = {.c = c};
-    QN_TRY(qn_diagram_list_set(&weighed.list, spec, &c->context, &c->error));
-    qn_status status = qn_diagram_weights(&weighed.weights, moment, &weighed.list, spec->q, spec->n,
-                                          &c->context, &c->error);
-    if (status == QN_OK) {
-        cli_list rows = {"diagrams", weighed.list.count, json_diagram, &weighed};
+    qn_status status = qn_moment_diagrams(moment, &weighed.list, spec, &c->context, &c->error);
+    cli_list rows = {"diagrams", weighed.list.count, json_diagram, &weighed};
+    if (status == QN_OK)
         status = print_moment(c, moment, spec, &rows);
-        qn_poly_array_free(weighed.weights, weighed.list.count);
-    }
     qn_diagram_list_clear(&weighed.list);
     return status;
 }

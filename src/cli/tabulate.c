@@ -2,6 +2,8 @@
 
 #include <quench/tabulate.h>
 
+#define SECONDS_A_DAY 86400.0
+
 static const cli_option options[] = {
     {.name = "order", .argument = "K", .help = "The highest order of the proxy in beta."},
     {.name = "proxy",
@@ -9,12 +11,33 @@ static const cli_option options[] = {
      .help = "The paper's Definition 5, or the Taylor polynomial of U itself."},
     {0}};
 
+/* The frame's advice on long runs would promise too much, as shards do not share the preparation.
+ */
+static qn_status refuse_days(cli *c, ulong order)
+{
+    int threads = qn_thread_count(&c->context, 0);
+    double seconds = qn_tabulate_seconds(MIN(order, QN_CALIBRATION_MAX_ORDER + 1)) / threads;
+    g_autofree char *duration = qn_duration_text(seconds);
+    if (order > QN_CALIBRATION_MAX_ORDER)
+        return cli_fail(c, QN_LIMIT,
+                        "order %lu: the limit is %d, with or without --shard; the next would "
+                        "already take about %s here",
+                        order, QN_CALIBRATION_MAX_ORDER, duration);
+    if (seconds > SECONDS_A_DAY && !cli_has(c, "force") && !cli_has(c, "shard"))
+        return cli_fail(c, QN_LIMIT,
+                        "this would take about %s here; --shard I/N spreads two thirds of it over "
+                        "N machines for --merge to join, and --force starts it as it is",
+                        duration);
+    return QN_OK;
+}
+
 static qn_status compute(cli *c, qn_job_result *result)
 {
     cli_require(c, "order");
-    ulong order = cli_integer(c, "order", 0, 0, QN_CALIBRATION_MAX_ORDER);
+    ulong order = cli_integer(c, "order", 0, 0, UINT32_MAX);
     qn_proxy proxy = (qn_proxy)cli_choice(c, "proxy");
     QN_TRY(cli_status(c));
+    QN_TRY(refuse_days(c, order));
     qn_job_options job;
     QN_TRY(cli_job_begin(c, &job, qn_tabulate_seconds(order)));
     return qn_tabulate_run(result, order, proxy, &job, &c->context, &c->error);

@@ -1,5 +1,7 @@
 #include "wick/chords.h"
 
+#include "wick/poly_arrays.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -282,6 +284,7 @@ void qn_diagram_list_init(qn_diagram_list *list)
 void qn_diagram_list_clear(qn_diagram_list *list)
 {
     g_free(list->classes);
+    qn_poly_array_free(list->weights, list->count);
     qn_diagram_list_init(list);
 }
 
@@ -290,7 +293,7 @@ qn_status qn_diagram_list_set(qn_diagram_list *list, const qn_moment_spec *spec,
 {
     qn_moment_spec plain;
     QN_TRY(qn_moment_normalise(&plain, spec, err));
-    QN_TRY(qn_require_memory(300 * qn_diagram_count_estimate(&plain), "the diagrams", err));
+    QN_TRY(qn_require_memory(300 * qn_diagram_count_estimate(&plain), "the list of diagrams", err));
 
     enumeration search = {.connected = plain.connected,
                           .positions = (unsigned)qn_moment_total_power(&plain),

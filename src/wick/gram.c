@@ -17,6 +17,8 @@
 /* A row's entries add up to less than 64 in size, so its sum fits a signed word. */
 enum { PRIME_BITS = 56, MAX_PARTS = QN_MULTIGRAPH_MAX_VERTICES / 2 };
 
+enum { CLASSES_TO_SHARE_TASKS = 16, CLASSES_TO_SHARE_ROWS = 200 };
+
 /* p(J) = J + r J^2 + r^2 J^3 + ...; any r without a small relation will do. */
 static const ulong MIXER = 1000000007;
 
@@ -67,6 +69,7 @@ typedef struct {
     unsigned vertices;
     GPtrArray *choose, *transpose, *forget;
     GArray *shapes;
+    int threads; /* for one product */
 } central_element;
 
 /* ---- Eigenvalues ---- */
@@ -173,8 +176,10 @@ static ulong *newton_coefficients(const ulong *nodes, const GArray *shapes, slon
 
 /* ---- One vector and one prime ---- */
 
-static void multiply(ulong *product, const GPtrArray *rows, const ulong *vector, nmod_t mod)
+static void multiply(ulong *product, const GPtrArray *rows, const ulong *vector, int threads,
+                     nmod_t mod)
 {
+#pragma omp parallel for num_threads(threads) if (threads > 1)
     for (guint i = 0; i < rows->len; i++) {
         const qn_operator_row *row = g_ptr_array_index(rows, i);
         slong sum = 64 * (slong)mod.n;
@@ -192,14 +197,14 @@ static void apply_factor(ulong *vector, const central_element *central, unsigned
     ulong *lifted = scratch;
     ulong *horner = scratch + rooted;
     ulong *spare = scratch + 2 * rooted;
-    multiply(lifted, central->forget, vector, mod);
-    multiply(horner, central->transpose, lifted, mod);
+    multiply(lifted, central->forget, vector, central->threads, mod);
+    multiply(horner, central->transpose, lifted, central->threads, mod);
     for (unsigned k = 1; k < degree; k++) {
         _nmod_vec_scalar_mul_nmod(spare, horner, rooted, MIXER, mod);
         _nmod_vec_add(spare, spare, lifted, rooted, mod);
-        multiply(horner, central->transpose, spare, mod);
+        multiply(horner, central->transpose, spare, central->threads, mod);
     }
-    multiply(spare, central->choose, horner, mod);
+    multiply(spare, central->choose, horner, central->threads, mod);
     _nmod_vec_scalar_mul_nmod(vector, vector, central->choose->len, node, mod);
     _nmod_vec_sub(vector, spare, vector, central->choose->len, mod);
 }
@@ -308,8 +313,11 @@ qn_status qn_gram_apply(fmpz_poly_struct *products, const int64_t *values, size_
     size_t tasks = primes->len * vectors;
     g_autofree ulong *residues = g_new0(ulong, tasks * classes * width);
 
+    /* A task each is the cheaper way to share the work, until there are threads to spare. */
+    bool by_rows = (size_t)threads > tasks && classes >= CLASSES_TO_SHARE_ROWS;
+    central.threads = by_rows ? threads : 1;
     bool consistent = classes == networks->keys.count;
-#pragma omp parallel for num_threads(threads) reduction(&& : consistent) if (classes > 16)
+#pragma omp parallel for num_threads(threads) reduction(&& : consistent) if (!by_rows && classes >= CLASSES_TO_SHARE_TASKS)
     for (size_t task = 0; task < tasks; task++)
         consistent = consistent && gram_modulo(residues + task * classes * width,
                                                values + task % vectors * classes, &central,

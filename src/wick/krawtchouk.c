@@ -35,3 +35,15 @@ void qn_krawtchouk_rows(fmpz *rows, slong width, qn_support entries, slong last,
         }
     }
 }
+
+/* (n - m) K(m+1) = (n - 2q) K(m) - m K(m-1) */
+void qn_krawtchouk_values(fmpz *values, slong count, ulong q, ulong n)
+{
+    fmpz_bin_uiui(values, n, q);
+    for (slong m = 0; m + 1 < count; m++) {
+        fmpz_mul_si(values + m + 1, values + m, (slong)n - 2 * (slong)q);
+        if (m > 0)
+            fmpz_submul_ui(values + m + 1, values + m - 1, (ulong)m);
+        fmpz_divexact_ui(values + m + 1, values + m + 1, n - (ulong)m);
+    }
+}

@@ -28,4 +28,7 @@ static inline void qn_addmul(fmpz_t sum, const fmpz_t a, const fmpz_t b)
 void qn_krawtchouk_rows(fmpz *rows, slong width, qn_support entries, slong last, slong plus,
                         slong minus, bool symbolic);
 
+/* Sets values[minus] to K_q at plus = n - minus, for each minus < count <= n + 1. */
+void qn_krawtchouk_values(fmpz *values, slong count, ulong q, ulong n);
+
 #endif

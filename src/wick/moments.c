@@ -2,11 +2,12 @@
 
 #include "wick/chords.h"
 #include "wick/poly_arrays.h"
+#include "wick/sweep.h"
 #include "wick/weight.h"
 
 #include <glib.h>
 
-enum { TIMED_SAMPLES = 24, SAMPLE_SEED = 1 };
+enum { SMALL_Q = 8, QUICK_VISITS = 6000, FEW_SAMPLES = 24, MANY_SAMPLES = 400, SAMPLE_SEED = 1 };
 
 /* ---- Names of jobs ---- */
 
@@ -66,23 +67,46 @@ static void random_diagram(qn_diagram *diagram, const qn_moment_spec *plain, GRa
     }
 }
 
+/* With fewer than q sites, X is 0. */
+static bool vanishes(const qn_moment_spec *plain)
+{
+    return qn_moment_total_power(plain) % 2 != 0 ||
+           (plain->traces > 0 && plain->n != 0 && plain->n < plain->q);
+}
+
+static double sampled_seconds(const qn_moment_spec *plain, int samples)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(SAMPLE_SEED);
+    double total = 0;
+    for (int i = 0; i < samples; i++) {
+        qn_diagram diagram;
+        random_diagram(&diagram, plain, random);
+        total += qn_diagram_seconds(&diagram, plain->q, plain->n);
+    }
+    return total / samples * qn_diagram_count_estimate(plain);
+}
+
+/* As q grows, a few rare classes come to take nearly all the time, and a sample misses them. */
 qn_status qn_moment_seconds(double *seconds, const qn_moment_spec *spec, qn_error *err)
 {
     qn_moment_spec plain;
     QN_TRY(qn_moment_normalise(&plain, spec, err));
     *seconds = 0;
-    if (qn_moment_total_power(&plain) % 2 != 0)
+    if (vanishes(&plain))
         return QN_OK;
-
-    g_autoptr(GRand) random = g_rand_new_with_seed(SAMPLE_SEED);
-    double total = 0;
-    for (int i = 0; i < TIMED_SAMPLES; i++) {
-        qn_diagram diagram;
-        random_diagram(&diagram, &plain, random);
-        total += qn_diagram_seconds(&diagram, plain.q, plain.n);
+    double visits = qn_diagram_visit_estimate(&plain);
+    *seconds = 3e-6 * visits;
+    if (plain.q <= SMALL_Q || visits > QUICK_VISITS) {
+        *seconds += sampled_seconds(&plain, plain.q <= SMALL_Q ? FEW_SAMPLES : MANY_SAMPLES);
+        return QN_OK;
     }
-    *seconds = total / TIMED_SAMPLES * qn_diagram_count_estimate(&plain) +
-               3e-6 * qn_diagram_visit_estimate(&plain);
+
+    qn_diagram_list list;
+    qn_diagram_list_init(&list);
+    QN_TRY(qn_diagram_list_set(&list, &plain, NULL, err));
+    for (size_t i = 0; i < list.count; i++)
+        *seconds += qn_diagram_seconds(&list.classes[i], plain.q, plain.n);
+    qn_diagram_list_clear(&list);
     return QN_OK;
 }
 
@@ -137,7 +161,8 @@ qn_status qn_moment_run(qn_job_result *result, const qn_moment_spec *spec,
     qn_diagram_list list;
     qn_diagram_list_init(&list);
     QN_TRY(qn_moment_normalise(&plain, spec, err));
-    QN_TRY(qn_diagram_list_set(&list, spec, ctx, err));
+    if (!vanishes(&plain))
+        QN_TRY(qn_diagram_list_set(&list, spec, ctx, err));
     g_autofree char *name = job_name(&plain);
     moment_job work = {&list, plain.q, plain.n, NULL};
     qn_job job = describe_job(&work, name, qn_moment_total_power(&plain) / 2);
@@ -146,18 +171,18 @@ qn_status qn_moment_run(qn_job_result *result, const qn_moment_spec *spec,
     return status;
 }
 
-qn_status qn_diagram_weights(fmpq_poly_struct **weights, fmpq_poly_t moment,
-                             const qn_diagram_list *list, ulong q, ulong n, const qn_context *ctx,
-                             qn_error *err)
+qn_status qn_moment_diagrams(fmpq_poly_t moment, qn_diagram_list *list, const qn_moment_spec *spec,
+                             const qn_context *ctx, qn_error *err)
 {
-    QN_TRY(qn_moment_check_sizes(q, n, err));
-    ulong chords = 0;
-    for (size_t i = 0; i < list->count; i++)
-        chords = MAX(chords, list->classes[i].chords);
-    double bytes = (double)list->count * qn_weight_bytes(chords, q, n);
-    QN_TRY(qn_require_memory(bytes, "the weights of all the diagrams", err));
+    qn_moment_spec plain;
+    QN_TRY(qn_moment_normalise(&plain, spec, err));
+    ulong chords = qn_moment_total_power(&plain) / 2;
+    double bytes =
+        qn_diagram_count_estimate(&plain) * (300 + qn_weight_bytes(chords, plain.q, plain.n));
+    QN_TRY(qn_require_memory(bytes, "a list of all the weights", err));
+    QN_TRY(qn_diagram_list_set(list, spec, ctx, err));
 
-    moment_job work = {list, q, n, qn_poly_array_new(list->count)};
+    moment_job work = {list, plain.q, plain.n, qn_poly_array_new(list->count)};
     qn_job job = describe_job(&work, "weighing diagrams", chords);
     job.bytes_per_thread += (size_t)bytes;
     qn_job_result result;
@@ -165,7 +190,7 @@ qn_status qn_diagram_weights(fmpq_poly_struct **weights, fmpq_poly_t moment,
     qn_status status = qn_job_run(&result, &job, NULL, ctx, err);
     if (status == QN_OK) {
         qn_sums_get_polynomial(moment, result.sums, result.length);
-        *weights = g_steal_pointer(&work.weights);
+        list->weights = g_steal_pointer(&work.weights);
     }
     qn_poly_array_free(work.weights, list->count);
     qn_job_result_clear(&result);

@@ -2,10 +2,11 @@
 #ifndef QUENCH_WICK_POLY_ARRAYS_H
 #define QUENCH_WICK_POLY_ARRAYS_H
 
-#include <quench/moments.h>
+#include <quench/job.h>
 
-/* Zeros. qn_poly_array_free releases them, and does nothing for NULL. */
+/* Zeros at first. Freeing NULL does nothing. */
 fmpq_poly_struct *qn_poly_array_new(size_t count);
+void qn_poly_array_free(fmpq_poly_struct *array, size_t count);
 
 /* A run of sums holds the coefficients of 1, n, n^2, ... */
 void qn_sums_add_polynomial(fmpq *sums, const fmpq_poly_t polynomial);

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t type[MAX_TYPES];
     qn_key_table states;
     slong width, room; /* entries of a value, and values allocated */
+    double value_bytes;
     fmpz *values;
 } layer;
 
@@ -42,6 +43,7 @@ static void layer_init(layer *stage, const qn_sweep *sweep, uint32_t summed)
     qn_key_table_init(&stage->states, stage->types / 4);
     stage->width = sweep->n != 0 ? 1 : (slong)sweep->q * __builtin_popcount(summed) + 1;
     stage->room = 1;
+    stage->value_bytes = qn_weight_bytes((ulong)__builtin_popcount(summed), sweep->q, sweep->n);
     stage->values = g_new0(fmpz, (size_t)stage->width);
 }
 
@@ -80,6 +82,7 @@ typedef struct {
     unsigned groups, group_of[MAX_TYPES];
     group group[MAX_TYPES]; /* group 0 holds type 0, and its `ways` include the state's value */
     fmpz_t scale;
+    fmpz *totals; /* if no type changes, at a given n: the ways of group 0, by its minus count */
     qn_support entries;
     histogram sites;
     unsigned choosing, chooser[MAX_TYPES];
@@ -109,14 +112,11 @@ static void form_groups(step *next, uint32_t shift)
     }
 }
 
-/* Makes room for one more state. New values are taken to be as long as the one in hand. */
+/* Doubles the room for states. */
 static void grow(step *next)
 {
     layer *to = next->to;
-    const fmpz *value = next->group[0].ways + next->entries.low;
-    slong limbs = (slong)_fmpz_vec_max_limbs(value, next->entries.high - next->entries.low);
-    double entry_bytes = 16 + (limbs * FLINT_BITS > 40 ? 64 + 24 * (double)limbs : 0);
-    double state_bytes = (double)to->width * entry_bytes + 32.0 * (double)(to->states.words + 1);
+    double state_bytes = to->value_bytes + 32.0 * (double)(to->states.words + 1);
     next->status =
         qn_require_memory((double)to->room * state_bytes, "a diagram's weight", next->err);
     if (next->status != QN_OK)
@@ -209,6 +209,24 @@ static void weigh_groups(step *next)
     }
 }
 
+static void weigh_pool(step *next, const fmpz *value)
+{
+    group *pool = &next->group[0];
+    bool symbolic = next->sweep->n == 0;
+    pool->most = pool->if_taken == NO_TYPE ? 0 : (slong)next->sweep->q;
+    if (!symbolic)
+        pool->most = MIN(pool->most, pool->plus + pool->minus);
+    if (next->totals != NULL) {
+        fmpz_mul(pool->ways + pool->most, value, next->totals + pool->minus);
+        return;
+    }
+    qn_support entries = next->entries;
+    _fmpz_vec_scalar_mul_fmpz(pool->ways + entries.low, value + entries.low,
+                              entries.high - entries.low, next->scale);
+    qn_krawtchouk_rows(pool->ways, next->to->width, entries, pool->most, pool->plus, pool->minus,
+                       symbolic);
+}
+
 static void advance_state(step *next, uint32_t index)
 {
     const fmpz *value = next->from->values + index * next->from->width;
@@ -222,16 +240,7 @@ static void advance_state(step *next, uint32_t index)
     next->entries = entries;
     count_sites(next, qn_key_table_at(&next->from->states, index));
     weigh_groups(next);
-
-    group *pool = &next->group[0];
-    bool symbolic = next->sweep->n == 0;
-    pool->most = pool->if_taken == NO_TYPE ? 0 : (slong)next->sweep->q;
-    if (!symbolic)
-        pool->most = MIN(pool->most, pool->plus + pool->minus);
-    _fmpz_vec_scalar_mul_fmpz(pool->ways + entries.low, value + entries.low,
-                              entries.high - entries.low, next->scale);
-    qn_krawtchouk_rows(pool->ways, next->to->width, entries, pool->most, pool->plus, pool->minus,
-                       symbolic);
+    weigh_pool(next, value);
     choose_sites(next, 0, (slong)next->sweep->q);
 }
 
@@ -248,6 +257,11 @@ static qn_status sum_chord(layer *to, const layer *from, const qn_sweep *sweep, 
                  .err = err};
     fmpz_fac_ui(next.scale, sweep->n == 0 ? sweep->q : 0);
     form_groups(&next, shift);
+    slong totals = (slong)MIN(sweep->n, sweep->q * (ulong)(__builtin_popcount(summed) - 1)) + 1;
+    if (!next.moves && sweep->n != 0) {
+        next.totals = _fmpz_vec_init(totals);
+        qn_krawtchouk_values(next.totals, totals, sweep->q, sweep->n);
+    }
     for (uint32_t i = 0; i < from->states.count && next.status == QN_OK; i++)
         advance_state(&next, i);
 
@@ -255,6 +269,8 @@ static qn_status sum_chord(layer *to, const layer *from, const qn_sweep *sweep, 
         _fmpz_vec_clear(next.group[g].ways, ways_length(&next, g));
     _fmpz_vec_zero(next.product, next.groups + 1);
     fmpz_clear(next.scale);
+    if (next.totals != NULL)
+        _fmpz_vec_clear(next.totals, totals);
     return next.status;
 }
 

@@ -29,6 +29,9 @@ typedef struct {
    other chords cannot mend. */
 void qn_sweep_types(qn_type_space *space, const qn_sweep *sweep, uint32_t summed);
 
+/* The most memory that the weight of so many chords takes. */
+double qn_weight_bytes(ulong chords, ulong q, ulong n);
+
 /* Sets the cheapest order of the chords, and returns its estimated time in seconds. */
 double qn_sweep_plan(uint8_t *order, const qn_sweep *sweep);
 

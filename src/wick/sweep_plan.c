@@ -48,6 +48,13 @@ void qn_sweep_types(qn_type_space *space, const qn_sweep *sweep, uint32_t summed
 
 /* ---- The cost model ---- */
 
+double qn_weight_bytes(ulong chords, ulong q, ulong n)
+{
+    double sites = (double)(q * chords) + 1;
+    double bits = sites * log2(n == 0 ? sites : 3 + 3 * (double)n / (double)q);
+    return (n == 0 ? sites : 1) * (72 + bits / 8);
+}
+
 /* The ways to spread `sites` over `types`. */
 static double spreads(double sites, unsigned types)
 {
@@ -91,7 +98,7 @@ static double transition_seconds(const qn_sweep *sweep, unsigned summed)
     double length = sweep->n != 0 ? 1 : 1 + sites / 3;
     double bits = sites * (sweep->n != 0 ? log2(1 + 3 * (double)sweep->n / (double)sweep->q)
                                          : 0.6 * log2(sites));
-    return 1e-9 * (15 + length * (bits < 100 ? 3 : 15 + bits / 32));
+    return 1e-9 * (15 + length * (bits < 100 ? 3 : 8 + bits / 128 + pow(bits / 64, 1.6) / 24));
 }
 
 typedef struct {
@@ -113,8 +120,8 @@ static void relax(stage *stages, uint32_t from, const unsigned *chord, unsigned 
         bool forced = next->mendable < stages[from].mendable;
         unsigned dimension = space->dimension - (reduce(space, 1U << chord[i]) == 0);
         double fan = moves && !forced ? choices(model, dimension) : 1;
-        double seconds =
-            stages[from].seconds + stages[from].states * (fan + 4 * (double)sweep->q) * unit;
+        double setup = moves || sweep->n == 0 ? 4 * (double)sweep->q : 4;
+        double seconds = stages[from].seconds + stages[from].states * (fan + setup) * unit;
         next->states = MIN(next->states, stages[from].states * fan);
         next->states = MIN(next->states, histograms(model, done + 1, next->dimension));
         if (seconds < next->seconds) {

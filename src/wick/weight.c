@@ -6,7 +6,6 @@
 
 #include <flint/arith.h>
 #include <glib.h>
-#include <math.h>
 
 void qn_coupling_count(fmpq_poly_t count, ulong q, ulong n)
 {
@@ -64,8 +63,6 @@ static void find_blocks(block_list *blocks, const qn_diagram *diagram, ulong q, 
 
 double qn_diagram_seconds(const qn_diagram *diagram, ulong q, ulong n)
 {
-    if (n != 0 && n < q)
-        return 0;
     block_list blocks;
     find_blocks(&blocks, diagram, q, n);
     double seconds = 0;
@@ -93,13 +90,6 @@ static bool is_pairing(const qn_diagram *diagram)
         if (diagram->word[i] >= diagram->chords || ++ends[diagram->word[i]] > 2)
             return false;
     return true;
-}
-
-double qn_weight_bytes(ulong chords, ulong q, ulong n)
-{
-    double sites = (double)(q * chords) + 1;
-    double bits = sites * log2(n == 0 ? sites : 3 + 3 * (double)n / (double)q);
-    return (n == 0 ? sites : 1) * (72 + bits / 8);
 }
 
 static qn_status multiply_blocks(fmpq_poly_t product, const block_list *blocks, qn_error *err)
@@ -133,7 +123,8 @@ qn_status qn_diagram_weight(fmpq_poly_t weight, const qn_diagram *diagram, ulong
         return QN_OK;
     }
     /* Besides its states, a sweep keeps a value for each number of sites that a chord can take. */
-    double scratch = ((double)q + 8) * 2 * qn_weight_bytes(diagram->chords, q, n);
+    double scratch = ((double)q + 8) * (n == 0 ? 2 : diagram->chords + 2) *
+                     qn_weight_bytes(diagram->chords, q, n);
     QN_TRY(qn_require_memory(scratch, "a diagram's weight", err));
 
     block_list blocks;

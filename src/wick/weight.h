@@ -6,9 +6,6 @@
 /* The estimated time of qn_diagram_weight, for a valid diagram and sizes. */
 double qn_diagram_seconds(const qn_diagram *diagram, ulong q, ulong n);
 
-/* The most memory that a weight takes. */
-double qn_weight_bytes(ulong chords, ulong q, ulong n);
-
 /* C(n,q), the number of couplings: a constant unless n is 0. */
 void qn_coupling_count(fmpq_poly_t count, ulong q, ulong n);
 
