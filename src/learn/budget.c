@@ -162,7 +162,7 @@ qn_status qn_series_variance(double *mean_variance, double *truncation, unsigned
     g_autofree qn_profile_table *table = g_new(qn_profile_table, 1);
     QN_TRY(qn_profile_load(table, ctx, err));
     qn_profile profile = qn_profile_at(table, n, beta);
-    double beyond_first = 1 - pow(qn_profile_weight(&profile, 0), 2);
+    double beyond_first = 1 - pow(qn_profile_weight(&profile, 0, 0), 2);
     double beyond_second = pow(profile.value[QN_PROFILE_QUADRATIC], 2);
     double signal = beta * qn_sigma(n, 4) * qn_profile_amplitude(&profile, n, beta);
     *mean_variance = (1 + beyond_first + beyond_second) / (signal * signal);

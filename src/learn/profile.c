@@ -34,6 +34,8 @@ static double unit_of(size_t column, double n, double beta)
         return theta * theta;
     case QN_PROFILE_SCATTER:
         return pow(theta / n, 2);
+    case QN_PROFILE_RAW_SCATTER:
+        return theta / (n * n);
     case QN_PROFILE_SKEW:
         return theta * theta / n;
     case QN_PROFILE_SQUARE:
@@ -41,13 +43,15 @@ static double unit_of(size_t column, double n, double beta)
     case QN_PROFILE_QUADRATIC:
         return theta * theta / n;
     case QN_PROFILE_ERROR:
-        return theta * theta * theta / (n * sqrt(n));
+        return theta * theta * (theta + 0.07) / (n * sqrt(n));
     case QN_PROFILE_TANGENT:
         return theta / sqrt(n);
     default:
-        return pow(theta / qn_profile_rate(n) * sqrt(6 / (n * n * n)),
-                   qn_basis_degree[column - QN_PROFILE_WEIGHT + 1] - 1);
+        break;
     }
+    size_t k = (column - QN_PROFILE_FITS) % QN_BASIS_SIZE;
+    double damped_z = theta * (1 + theta) / qn_profile_rate(n) * sqrt(6 / (n * n * n));
+    return k == 0 ? theta * theta / n : pow(damped_z, qn_basis_degree[k] - 1);
 }
 
 /* At low temperature r falls like 1 / beta, as 1 - theta^2 does. */
@@ -63,7 +67,17 @@ void qn_profile_reduce(qn_profile *profile, double n, double beta)
         profile->value[column] /= unit_of(column, n, beta);
 }
 
-/* Steffen's spline in theta, which does not overshoot, and a line in 1/n. */
+/* Steffen's spline, which does not overshoot; constant beyond the ends. */
+static double interpolate(const double *x, const double *y, size_t count, double at)
+{
+    gsl_interp *spline = gsl_interp_alloc(gsl_interp_steffen, count);
+    gsl_interp_init(spline, x, y, count);
+    double value = gsl_interp_eval(spline, x, y, CLAMP(at, x[0], x[count - 1]), NULL);
+    gsl_interp_free(spline);
+    return value;
+}
+
+/* Between two sizes of the table, entries are linear in 1/n. */
 qn_profile qn_profile_at(const qn_profile_table *table, unsigned n, double beta)
 {
     size_t above = 1;
@@ -71,29 +85,39 @@ qn_profile qn_profile_at(const qn_profile_table *table, unsigned n, double beta)
         above++;
     double low = 1.0 / qn_profile_sizes[above - 1];
     double share = (low - 1.0 / n) / (low - 1.0 / qn_profile_sizes[above]);
-    double theta =
-        CLAMP(theta_of(n, beta), qn_profile_thetas[0], qn_profile_thetas[QN_PROFILE_NODES - 1]);
 
     qn_profile profile;
-    gsl_interp *spline = gsl_interp_alloc(gsl_interp_steffen, QN_PROFILE_NODES);
     for (size_t column = 0; column < QN_PROFILE_COLUMNS; column++) {
         double nodes[QN_PROFILE_NODES];
         for (size_t k = 0; k < QN_PROFILE_NODES; k++)
             nodes[k] = (1 - share) * table->entry[above - 1][column][k] +
                        share * table->entry[above][column][k];
-        gsl_interp_init(spline, qn_profile_thetas, nodes, QN_PROFILE_NODES);
-        profile.value[column] = unit_of(column, n, beta) *
-                                gsl_interp_eval(spline, qn_profile_thetas, nodes, theta, NULL);
+        profile.value[column] =
+            unit_of(column, n, beta) *
+            interpolate(qn_profile_thetas, nodes, QN_PROFILE_NODES, theta_of(n, beta));
     }
-    gsl_interp_free(spline);
     profile.value[QN_PROFILE_LEVEL] += level_offset(n, beta);
     return profile;
 }
 
-double qn_profile_weight(const qn_profile *profile, size_t k)
+static double fit_at(const qn_profile *profile, size_t k, double noise)
 {
-    return k == 0 ? 1 / hypot(1, profile->value[QN_PROFILE_TANGENT])
-                  : profile->value[QN_PROFILE_WEIGHT + k - 1];
+    double nodes[QN_PROFILE_NOISES];
+    for (size_t f = 0; f < QN_PROFILE_NOISES; f++)
+        nodes[f] = profile->value[qn_profile_fit_column(f, k)];
+    return interpolate(qn_profile_noises, nodes, QN_PROFILE_NOISES, noise);
+}
+
+double qn_profile_weight(const qn_profile *profile, size_t k, double noise)
+{
+    double weight =
+        k == 0 ? 1 / hypot(1, profile->value[QN_PROFILE_TANGENT]) : fit_at(profile, k, noise);
+    return weight * pow(1 - noise, qn_basis_degree[k] / 2.0);
+}
+
+double qn_profile_loss(const qn_profile *profile, double noise)
+{
+    return fmax(fit_at(profile, 0, noise), 0);
 }
 
 double qn_profile_amplitude(const qn_profile *profile, unsigned n, double beta)

@@ -16,17 +16,29 @@ enum { QN_BASIS_SIZE = 5 };
 /* The degree in u of each vector of the basis. */
 static const int qn_basis_degree[QN_BASIS_SIZE] = {1, 2, 3, 3, 4};
 
+/* The coefficients are fitted with each of these shares of noise in the mean square of U. */
+enum { QN_PROFILE_NOISES = 6 };
+static const double qn_profile_noises[QN_PROFILE_NOISES] = {0, 0.03, 0.1, 0.25, 0.5, 0.8};
+
 typedef enum {
-    QN_PROFILE_LEVEL,     /* mean of log r + damping * skew */
-    QN_PROFILE_SCATTER,   /* its standard deviation */
-    QN_PROFILE_SKEW,      /* mean of skew = beta sigma r (u . P(u, u)) / (u . u) */
-    QN_PROFILE_SQUARE,    /* root mean square of the second vector of the basis */
-    QN_PROFILE_QUADRATIC, /* error left by the first two vectors */
-    QN_PROFILE_ERROR,     /* error left by all */
-    QN_PROFILE_TANGENT,   /* of the angle between g and u: its cosine is the first coefficient */
-    QN_PROFILE_WEIGHT,    /* the second coefficient; the others follow */
-    QN_PROFILE_COLUMNS = QN_PROFILE_WEIGHT + QN_BASIS_SIZE - 1
+    QN_PROFILE_LEVEL,       /* mean of log r + damping * skew */
+    QN_PROFILE_SCATTER,     /* its standard deviation */
+    QN_PROFILE_RAW_SCATTER, /* that of log r */
+    QN_PROFILE_SKEW,        /* mean of skew = beta sigma r (u . P(u, u)) / (u . u) */
+    QN_PROFILE_SQUARE,      /* root mean square of the second vector of the basis */
+    QN_PROFILE_QUADRATIC,   /* error left by the first two vectors */
+    QN_PROFILE_ERROR,       /* error left by all */
+    QN_PROFILE_TANGENT,     /* of the angle between g and u: its cosine is the first coefficient */
+    /* Then QN_BASIS_SIZE columns for each noise f: the mean square that it takes from what the
+       later vectors explain, and their coefficients over (1 - f)^(degree / 2). */
+    QN_PROFILE_FITS,
+    QN_PROFILE_COLUMNS = QN_PROFILE_FITS + QN_PROFILE_NOISES * QN_BASIS_SIZE
 } qn_profile_column;
+
+static inline size_t qn_profile_fit_column(size_t noise, size_t k)
+{
+    return QN_PROFILE_FITS + noise * QN_BASIS_SIZE + k;
+}
 
 typedef struct {
     double value[QN_PROFILE_COLUMNS];
@@ -58,8 +70,12 @@ qn_status qn_profile_load(qn_profile_table *table, const qn_context *ctx, qn_err
 /* Interpolates, for 6 <= n <= QN_MAX_SITES and beta > 0. */
 qn_profile qn_profile_at(const qn_profile_table *table, unsigned n, double beta);
 
-/* The coefficient of vector k of the basis, and the typical r. */
-double qn_profile_weight(const qn_profile *profile, size_t k);
+/* With a share `noise` of noise in U: the coefficient of vector k of the basis, and the mean square
+   that the noise takes from the vectors after the first. */
+double qn_profile_weight(const qn_profile *profile, size_t k, double noise);
+double qn_profile_loss(const qn_profile *profile, double noise);
+
+/* The typical r. */
 double qn_profile_amplitude(const qn_profile *profile, unsigned n, double beta);
 
 /* Given u in basis[0 .. m), sets basis[k m ...] for the other k, their root mean squares `sizes`,

@@ -11,65 +11,88 @@ static const double OUTLIER = 5;
 static const double SATURATED = 2;
 
 typedef struct {
+    const qn_profile_table *table;
+    const qn_observation *seen;
+    double excess;             /* of this instance's log r over the typical one, as far as known */
+    qn_profile_column scatter; /* what is not known of it */
+} model;
+
+typedef struct {
     double residual, variance; /* of the observed log root mean square of U */
     qn_instance instance;
 } misfit;
 
-static misfit misfit_at(const qn_profile_table *table, const qn_observation *seen, double log_size)
+static double signal_share(double signal, const qn_observation *seen)
 {
+    return signal * signal / (signal * signal + seen->noise);
+}
+
+static misfit misfit_at(const model *m, double log_size)
+{
+    const qn_observation *seen = m->seen;
     double size = exp(log_size);
     double beta = seen->beta * size;
-    qn_profile profile = qn_profile_at(table, seen->n, beta);
-    double signal = size * qn_profile_amplitude(&profile, seen->n, beta);
-    double share = signal * signal / (signal * signal + seen->noise);
-    if (!isnan(seen->skew)) {
-        /* Noise leaves share^(3/2) of the skew. */
-        double kept = share * sqrt(share);
-        double skew = seen->beta * qn_sigma(seen->n, 4) * sqrt(share * seen->power) * seen->skew;
-        signal *= exp(qn_profile_damping(seen->n, beta) * kept *
-                      (kept * profile.value[QN_PROFILE_SKEW] - skew));
-    }
-    double scatter = share * profile.value[QN_PROFILE_SCATTER];
+    qn_profile profile = qn_profile_at(m->table, seen->n, beta);
+    double signal = size * qn_profile_amplitude(&profile, seen->n, beta) * exp(m->excess);
+    double share = signal_share(signal, seen);
+    double scatter = share * profile.value[m->scatter];
     double sampling = (1 - share * share) / (2 * (double)qn_quartet_count(seen->n));
     return (misfit){.residual = log(seen->power / (signal * signal + seen->noise)) / 2,
                     .variance = scatter * scatter + sampling + 1e-24,
                     .instance = {.size = size, .signal = signal, .profile = profile}};
 }
 
-/* Gauss-Newton steps to the most likely log size under a centred Gaussian prior. Returns -2 log of
-   its likelihood, up to a constant. */
-static double most_likely(qn_instance *instance, const qn_profile_table *table,
-                          const qn_observation *seen, double prior_variance)
+/* Gauss-Newton steps to the most likely log size under a centred Gaussian prior. */
+static qn_instance most_likely(const model *m, double prior_variance)
 {
     const double step = 1e-4;
-    double largest = fmax(log(SATURATED / (seen->beta * qn_profile_rate(seen->n))),
-                          OUTLIER / sqrt(2 * (double)qn_quartet_count(seen->n)));
+    double largest = fmax(log(SATURATED / (m->seen->beta * qn_profile_rate(m->seen->n))),
+                          OUTLIER / sqrt(2 * (double)qn_quartet_count(m->seen->n)));
     double log_size = 0;
     for (int round = 0;; round++) {
-        misfit here = misfit_at(table, seen, log_size);
-        double slope = (here.residual - misfit_at(table, seen, log_size + step).residual) / step;
+        misfit here = misfit_at(m, log_size);
+        double slope = (here.residual - misfit_at(m, log_size + step).residual) / step;
         double precision = 1 / prior_variance + slope * slope / here.variance;
         double move =
             (slope * here.residual / here.variance - log_size / prior_variance) / precision;
         move = fmin(CLAMP(move, -2, 2), largest - log_size);
-        if (fabs(move) < 1e-10 || round == 40) {
-            *instance = here.instance;
-            instance->uncertainty = 1 / sqrt(precision);
-            return here.residual * here.residual / here.variance +
-                   log_size * log_size / prior_variance;
+        double deviation =
+            hypot(here.residual / sqrt(here.variance), log_size / sqrt(prior_variance));
+        if (fabs(move) * sqrt(precision) < 1e-2 || round == 60) {
+            here.instance.uncertainty = 1 / sqrt(precision);
+            here.instance.typical = deviation <= OUTLIER;
+            return here.instance;
         }
         log_size += move;
     }
 }
 
+/* The log size of m standard Gaussians has the variance 1 / 2m. If the data rule that out, it may
+   be anything. */
+static qn_instance match(const model *m)
+{
+    qn_instance instance = most_likely(m, 0.5 / (double)qn_quartet_count(m->seen->n));
+    if (!instance.typical) {
+        instance = most_likely(m, 1);
+        instance.typical = false;
+    }
+    return instance;
+}
+
 qn_instance qn_profile_match(const qn_profile_table *table, const qn_observation *seen)
 {
-    qn_instance typical;
-    double cost = most_likely(&typical, table, seen, 0.5 / (double)qn_quartet_count(seen->n));
-    typical.typical = cost <= OUTLIER * OUTLIER;
-    if (typical.typical)
-        return typical;
-    qn_instance other;
-    most_likely(&other, table, seen, 1);
-    return other;
+    qn_instance rough = match(&(model){table, seen, 0, QN_PROFILE_RAW_SCATTER});
+    if (isnan(seen->skew))
+        return rough;
+    /* The skew tells most of an instance's excess. Noise leaves share^(3/2) of it. */
+    double share = signal_share(rough.signal, seen);
+    double kept = share * sqrt(share);
+    double skew = seen->beta * qn_sigma(seen->n, 4) * sqrt(share * seen->power) * seen->skew;
+    double excess = qn_profile_damping(seen->n, seen->beta * rough.size) * kept *
+                    (kept * rough.profile.value[QN_PROFILE_SKEW] - skew);
+    double plausible = OUTLIER * rough.profile.value[QN_PROFILE_RAW_SCATTER];
+    qn_instance fine =
+        match(&(model){table, seen, CLAMP(excess, -plausible, plausible), QN_PROFILE_SCATTER});
+    fine.typical &= rough.typical;
+    return fine;
 }

@@ -77,11 +77,11 @@ static double filter(double *u, qn_observation *seen, const qn_terms *data, doub
     return weights * weights / (squares * (double)data->count);
 }
 
-/* Replaces the errors of U by those of the couplings. Noise takes a share 1 - kept of what u says
+/* Replaces the errors of U by those of the couplings. Noise drowns a share of what u says
    of a coupling, and `lost` is the mean square that it takes from the corrections. */
 static void propagate_errors(qn_terms *couplings, const qn_instance *instance, double lost)
 {
-    double cosine = qn_profile_weight(&instance->profile, 0);
+    double cosine = qn_profile_weight(&instance->profile, 0, 0);
     for (size_t a = 0; couplings->errors != NULL && a < couplings->count; a++) {
         double variance = couplings->errors[a] * couplings->errors[a];
         double drowned = variance / (variance + instance->signal * instance->signal);
@@ -89,31 +89,27 @@ static void propagate_errors(qn_terms *couplings, const qn_instance *instance, d
     }
 }
 
-/* If u holds a share `kept` of signal, a vector of degree d holds kept^d of its own. Returns
-   whether the corrections were of the usual size. */
+/* Returns whether the corrections were of the usual size. */
 static bool combine(qn_terms *couplings, const double *basis, const double *sizes,
-                    const qn_instance *instance, double kept)
+                    const qn_instance *instance, double noise)
 {
     const qn_profile *profile = &instance->profile;
+    double weights[QN_BASIS_SIZE];
     double correction = 0;
-    double lost = 0;
-    for (size_t k = 1; k < QN_BASIS_SIZE; k++) {
-        double part = pow(qn_profile_weight(profile, k) * sizes[k], 2);
-        correction += part;
-        lost += part * (1 - pow(kept, qn_basis_degree[k]));
+    for (size_t k = 0; k < QN_BASIS_SIZE; k++) {
+        weights[k] = qn_profile_weight(profile, k, noise);
+        correction = k > 0 ? hypot(correction, weights[k] * sizes[k]) : 0;
     }
-    double sine = qn_profile_weight(profile, 0) * profile->value[QN_PROFILE_TANGENT];
+    double sine = qn_profile_weight(profile, 0, 0) * profile->value[QN_PROFILE_TANGENT];
     double allowed = fmin(LARGEST_CORRECTION * sine, 1);
-    double cap = correction > allowed * allowed ? allowed / sqrt(correction) : 1;
+    double cap = correction > allowed ? allowed / correction : 1;
 
     size_t count = couplings->count;
     memset(couplings->values, 0, count * sizeof(double));
-    for (size_t k = 0; k < QN_BASIS_SIZE; k++) {
-        double weight = qn_profile_weight(profile, k) * pow(kept, qn_basis_degree[k] / 2.0);
-        cblas_daxpy((int)count, instance->size * weight * (k > 0 ? cap : 1), basis + k * count, 1,
-                    couplings->values, 1);
-    }
-    propagate_errors(couplings, instance, lost * cap * cap);
+    for (size_t k = 0; k < QN_BASIS_SIZE; k++)
+        cblas_daxpy((int)count, instance->size * weights[k] * (k > 0 ? cap : 1), basis + k * count,
+                    1, couplings->values, 1);
+    propagate_errors(couplings, instance, qn_profile_loss(profile, noise));
     return cap == 1;
 }
 
@@ -138,11 +134,10 @@ qn_status qn_learn_resummed(qn_terms *couplings, qn_series_report *report,
 
     qn_instance instance = qn_profile_match(table, &seen);
     double signal = instance.signal * instance.signal;
-    bool gaussian =
-        combine(couplings, basis, sizes, &instance, evenness * signal / (signal + seen.noise));
-    double error = instance.profile.value[QN_PROFILE_ERROR];
-    report->truncation_error =
-        instance.size * (couplings->errors != NULL ? error : hypot(error, instance.uncertainty));
+    double kept = fmin(evenness * signal / (signal + seen.noise), 1);
+    bool gaussian = combine(couplings, basis, sizes, &instance, 1 - kept);
+    report->truncation_error = instance.size * hypot(instance.profile.value[QN_PROFILE_ERROR],
+                                                     kept * instance.uncertainty);
     report->in_range = instance.typical && gaussian;
     return QN_OK;
 }

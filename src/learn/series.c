@@ -55,8 +55,8 @@ static double quadratic_error(const qn_instance *instance, const qn_observation 
     double r = instance->signal;
     double square = c2 * r * r / sqrt(6.0 * (seen->n - 4) * (seen->n - 5)); /* times P(u, u) */
     double skew = profile->value[QN_PROFILE_SKEW] / (seen->beta * qn_sigma(seen->n, 4) * r);
-    double along = c1 * r + square * skew - instance->size * qn_profile_weight(profile, 0);
-    double second = (square - instance->size * qn_profile_weight(profile, 1)) *
+    double along = c1 * r + square * skew - instance->size * qn_profile_weight(profile, 0, 0);
+    double second = (square - instance->size * qn_profile_weight(profile, 1, 0)) *
                     profile->value[QN_PROFILE_SQUARE];
     return hypot(hypot(along, second), instance->size * profile->value[QN_PROFILE_QUADRATIC]);
 }

@@ -75,8 +75,11 @@ qn_profile large_n_row(double beta)
     row.value[QN_PROFILE_LEVEL] = log(amplitude);
     row.value[QN_PROFILE_SKEW] = -54 * beta * beta * triangle / n;
     row.value[QN_PROFILE_SQUARE] = sqrt(6) * n;
-    row.value[QN_PROFILE_WEIGHT] = z * triangle / (2 * amplitude);
-    row.value[QN_PROFILE_TANGENT] = row.value[QN_PROFILE_WEIGHT] * row.value[QN_PROFILE_SQUARE];
+    double weight = z * triangle / (2 * amplitude);
+    row.value[QN_PROFILE_TANGENT] = weight * row.value[QN_PROFILE_SQUARE];
+    /* P(u, u) has -3 times as much of g along u as across it, and noise lets a share f through. */
+    for (size_t noise = 0; noise < QN_PROFILE_NOISES; noise++)
+        row.value[qn_profile_fit_column(noise, 1)] = weight * (1 - 3 * qn_profile_noises[noise]);
     qn_profile_reduce(&row, n, beta);
     return row;
 }
