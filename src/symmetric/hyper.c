@@ -1,0 +1,175 @@
+/* The function as a ball: plan, try, and learn from what the attempt lost. */
+#include "symmetric/hyper_form.h"
+
+#include <glib.h>
+
+typedef struct {
+    const qn_form *form;
+    const qn_plan *plan;
+    const qn_demand *demand;
+    const qn_context *ctx;
+    bool real, first;
+    acb_t sum;       /* without the tail */
+    slong tail_bits; /* which is below 2 to this power */
+} attempt;
+
+static slong bits_of(const mag_t size)
+{
+    double bits = mag_is_zero(size) ? -INFINITY : mag_get_d_log2_approx(size);
+    return (slong)CLAMP(bits, -1e15, 1e15);
+}
+
+static qn_status sum_partitions(attempt *a, slong degree, qn_error *err)
+{
+    const qn_form *form = a->form;
+    qn_branching_job job =
+        qn_pfq_branching_job(&form->pfq, degree, MAX(form->x.rank, form->y.rank));
+    qn_lattice lattice;
+    QN_TRY(
+        qn_lattice_init(&lattice, &job, INFINITY, 3 * qn_ball_bytes(a->plan->prec, a->real), err));
+    qn_balls(a->real)->branching_sum(a->sum, &form->pfq, &lattice, &form->x, &form->y,
+                                     a->plan->prec, a->ctx);
+    qn_lattice_clear(&lattice);
+    return QN_OK;
+}
+
+/* The cost rises steeply with the degree. So a cheap first part of a series of positive terms pays,
+   if it shows that the sum is larger than expected. */
+static qn_status lower_degree(attempt *a, const qn_tail *tail, slong *degree, qn_error *err)
+{
+    if (!a->first || !qn_form_is_positive(a->form) || a->plan->steps < 1e5)
+        return QN_OK;
+    QN_TRY(sum_partitions(a, *degree / 2, err));
+    mag_t size;
+    mag_init(size);
+    acb_get_mag_lower(size, a->sum);
+    while (*degree > 0 && qn_tail_bits(tail, *degree - 1) < bits_of(size) - a->demand->bits - 3)
+        --*degree;
+    mag_clear(size);
+    return QN_OK;
+}
+
+static qn_status run_subsets(attempt *a, qn_stop *stop, qn_error *err)
+{
+    const qn_form *form = a->form;
+    slong prec = a->plan->prec;
+    qn_subsets subsets;
+    QN_TRY(qn_subsets_init(&subsets, form->x.multiplicities, form->x.groups, form->pfq.rows,
+                           qn_ball_bytes(prec, a->real), err));
+    const qn_ball_methods *balls = qn_balls(a->real);
+    if (stop)
+        stop->degree =
+            balls->recurrence_sum(a->sum, &form->pfq, &subsets, &form->x, stop, prec, a->ctx);
+    else
+        balls->continuation(a->sum, &form->pfq, &subsets, &form->x, prec, a->ctx);
+    qn_subsets_clear(&subsets);
+    return QN_OK;
+}
+
+static qn_status sum_series(attempt *a, qn_tail *tail, qn_error *err)
+{
+    qn_stop stop = {.tail = tail, .relative_bits = a->demand->bits + 3};
+    slong goal = a->plan->expected - a->demand->smaller - a->demand->bits - 2;
+    QN_TRY(
+        qn_tail_reach(&stop.degree, tail, qn_form_extent(a->form), goal, QN_HYPER_MAX_DEGREE, err));
+    if (a->plan->method == QN_BY_RECURRENCE) {
+        QN_TRY(run_subsets(a, &stop, err));
+    } else {
+        QN_TRY(lower_degree(a, tail, &stop.degree, err));
+        QN_TRY(sum_partitions(a, stop.degree, err));
+    }
+    a->tail_bits = qn_tail_bits(tail, stop.degree);
+    return QN_OK;
+}
+
+static qn_status run(attempt *a, qn_error *err)
+{
+    a->tail_bits = QN_NO_TAIL;
+    acb_one(a->sum);
+    if (a->form->pfq.rows == 0)
+        return QN_OK;
+    if (a->plan->method == QN_BY_DETERMINANT)
+        return qn_determinant_value(a->sum, a->form, a->plan->prec, a->ctx, err);
+    if (a->plan->method == QN_BY_CONTINUATION)
+        return run_subsets(a, NULL, err);
+    qn_tail *tail = qn_tail_new(&a->form->pfq);
+    qn_status status = sum_series(a, tail, err);
+    qn_tail_free(tail);
+    return status;
+}
+
+static void add_tail(attempt *a)
+{
+    mag_t bound;
+    mag_init(bound);
+    mag_set_ui_2exp_si(bound, a->tail_bits != QN_NO_TAIL, a->tail_bits);
+    arb_add_error_mag(acb_realref(a->sum), bound);
+    if (!a->real)
+        arb_add_error_mag(acb_imagref(a->sum), bound);
+    mag_clear(bound);
+}
+
+static slong radius_bits(const acb_t z)
+{
+    return MAX(bits_of(arb_radref(acb_realref(z))), bits_of(arb_radref(acb_imagref(z))));
+}
+
+/* Completes the ball. If it is too wide, raises the demand and returns false. */
+static bool judge(attempt *a, qn_demand *demand)
+{
+    slong rounding = radius_bits(a->sum), expected = a->plan->expected;
+    add_tail(a);
+    bool zero = acb_contains_zero(a->sum), finite = acb_is_finite(a->sum);
+    if (finite && (zero ? radius_bits(a->sum) < MIN(expected, 0) - 2 * demand->bits
+                        : acb_rel_accuracy_bits(a->sum) >= demand->bits - 2))
+        return true;
+
+    mag_t lower;
+    mag_init(lower);
+    acb_get_mag_lower(lower, a->sum);
+    slong size = zero ? MIN(expected - demand->smaller, radius_bits(a->sum)) - 16 : bits_of(lower);
+    mag_clear(lower);
+    slong prec = a->plan->prec, missing = rounding - (size - demand->bits);
+    if (a->tail_bits > size - demand->bits - 2)
+        demand->smaller = MAX(demand->smaller + (a->first ? 0 : 8), expected - size + 4);
+    bool series = a->plan->method == QN_BY_RECURRENCE || a->plan->method == QN_BY_BRANCHING;
+    if (!finite || (zero && !series))
+        demand->lost[a->plan->method] += prec;
+    else if (missing > -8)
+        demand->lost[a->plan->method] += MIN(missing + 32, series ? QN_UNBOUNDED : 2 * prec);
+    return false;
+}
+
+qn_status qn_hyper_solve(acb_t value, const qn_hyper_problem *problem, qn_demand demand,
+                         const qn_context *ctx, qn_error *err)
+{
+    qn_status status = QN_OK;
+    for (bool done = false, first = true; status == QN_OK && !done; first = false) {
+        qn_plan plan;
+        QN_TRY(qn_hyper_plan(&plan, problem, &demand, err));
+        qn_form form;
+        status = qn_form_init(&form, problem, plan.recipe, plan.prec, err);
+        attempt a = {&form, &plan, &demand, ctx, qn_form_is_real(&form), .first = first};
+        acb_init(a.sum);
+        if (status == QN_OK)
+            status = run(&a, err);
+        done = status == QN_OK && judge(&a, &demand);
+        if (done)
+            acb_mul(value, a.sum, form.factor, plan.prec);
+        acb_clear(a.sum);
+        qn_form_clear(&form);
+    }
+    return status;
+}
+
+qn_status qn_hyper(acb_t value, const qn_hyper_series *series, qqbar_srcptr x, qqbar_srcptr y,
+                   slong n, slong prec, const qn_context *ctx, qn_error *err)
+{
+    QN_TRY(qn_pfq_check(series, n, err));
+    qn_hyper_problem problem = {series, x, y, n};
+    QN_TRY(qn_hyper_solve(value, &problem, (qn_demand){.bits = MAX(prec, 8)}, ctx, err));
+    if (qn_hyper_series_is_real(series) && qn_is_self_conjugate(x, n) &&
+        (!y || qn_is_self_conjugate(y, n)))
+        arb_zero(acb_imagref(value));
+    return QN_OK;
+}
