@@ -80,34 +80,68 @@ void qn_patterns_vector(double *vector, const qn_patterns *patterns, size_t numb
     }
 }
 
-#define NO_LABEL SIZE_MAX
+#define NO_COLUMN SIZE_MAX
 
 typedef struct {
     qn_rows *rows;
     size_t width, label; /* the number of columns, and the one with the label */
+    size_t *columns;     /* of re1, im1, re2, ... */
     fmpq_t scratch;
 } reader;
+
+/* The place in re1, im1, re2, ... of a name such as "im_2", or -1. */
+static long place_of(const char *name, long first_index)
+{
+    if (!g_str_has_prefix(name, "re") && !g_str_has_prefix(name, "im"))
+        return -1;
+    const char *digits = strpbrk(name, "0123456789");
+    long index = digits ? (long)MIN(g_ascii_strtoull(digits, NULL, 10), G_MAXINT) : first_index;
+    return 2 * (index - first_index) + (name[0] == 'i');
+}
+
+/* Columns that are named re and im may come in any order, and count from 0 or from 1. */
+static qn_status order_columns(reader *file, const qn_row *header, const char *name, qn_error *err)
+{
+    size_t count = file->width / 2 * 2, named = 0;
+    long first_index = 1;
+    for (size_t i = 0; i < header->count; i++) {
+        named += place_of(header->fields[i], 0) >= 0;
+        if (place_of(header->fields[i], 0) == 0)
+            first_index = 0;
+    }
+    for (size_t place = 0; place < count && named > 0; place++)
+        file->columns[place] = NO_COLUMN;
+    for (size_t i = 0; i < header->count && named > 0; i++) {
+        size_t place = (size_t)place_of(header->fields[i], first_index);
+        if (i == file->label)
+            continue;
+        if (place >= count || file->columns[place] != NO_COLUMN)
+            return qn_fail(err, QN_BAD_INPUT,
+                           "%s:%zu: '%s' does not fit the columns re1, im1, re2, im2, ..., label",
+                           name, header->line, header->fields[i]);
+        file->columns[place] = i;
+    }
+    return QN_OK;
+}
 
 static qn_status read_columns(reader *file, const qn_row *first, const char *name, qn_error *err)
 {
     const qn_row *header = qn_rows_header(file->rows);
     file->width = header ? header->count : first->count;
-    file->label = file->width % 2 ? file->width - 1 : NO_LABEL;
-    for (size_t i = 0; header && i < header->count; i++)
-        if (g_str_has_prefix(header->fields[i], "label"))
-            file->label = i;
-    if (file->label != NO_LABEL && file->width % 2 == 0)
-        return qn_fail(err, QN_BAD_INPUT,
-                       "%s:%zu: beside the label, the columns must be pairs re, im", name,
-                       header->line);
-    for (size_t i = 0; header && i < file->width / 2 * 2; i++) {
-        const char *column = header->fields[i + (i >= file->label)];
-        if (g_str_has_prefix(column, i % 2 ? "re" : "im"))
+    file->label = file->width % 2 ? file->width - 1 : NO_COLUMN;
+    for (size_t i = 0; header && i < header->count; i++) {
+        if (!g_str_has_prefix(header->fields[i], "label"))
+            continue;
+        if (file->width % 2 == 0)
             return qn_fail(err, QN_BAD_INPUT,
-                           "%s:%zu: '%s' is out of place: the columns are re1, im1, re2, im2, ...",
-                           name, header->line, column);
+                           "%s:%zu: beside the label, the columns must be pairs re, im", name,
+                           header->line);
+        file->label = i;
     }
-    return QN_OK;
+    file->columns = g_new(size_t, file->width);
+    for (size_t place = 0; place < file->width; place++)
+        file->columns[place] = place + (place >= file->label);
+    return header ? order_columns(file, header, name, err) : QN_OK;
 }
 
 static qn_status read_label(int *sign, reader *file, const qn_row *row, qn_error *err)
@@ -117,7 +151,7 @@ static qn_status read_label(int *sign, reader *file, const qn_row *row, qn_error
                               qn_fail(err, QN_BAD_INPUT, "the file is ragged: %zu fields, not %zu",
                                       row->count, file->width),
                               err);
-    if (file->label == NO_LABEL)
+    if (file->label == NO_COLUMN)
         return QN_OK;
     QN_TRY(qn_rows_exact(file->scratch, NULL, file->rows, file->label, err));
     *sign = fmpq_sgn(file->scratch);
@@ -153,7 +187,7 @@ static qn_status read_rows(GArray *doubles, fmpq_mat_struct *exact, reader *file
         int sign = 1;
         QN_TRY(read_label(&sign, file, row, err));
         for (size_t i = 0; i < file->width / 2 * 2; i++) {
-            size_t column = i + (i >= file->label);
+            size_t column = file->columns[i];
             if (exact) {
                 fmpq *entry = fmpq_mat_entry(exact, index, (slong)i);
                 QN_TRY(qn_rows_exact(entry, NULL, file->rows, column, err));
@@ -178,6 +212,7 @@ static qn_status read_text(GArray *doubles, fmpq_mat_struct *exact, size_t *n, c
     qn_status status = read_rows(doubles, exact, &file, name, err);
     *n = file.width / 2;
     fmpq_clear(file.scratch);
+    g_free(file.columns);
     qn_rows_free(file.rows);
     return status;
 }

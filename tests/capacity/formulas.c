@@ -25,7 +25,7 @@ static void release(fmpq **values)
     _fmpq_vec_clear(*values, QN_PRINTED_COUNT);
 }
 
-#define RATIONALS(name, list) __attribute__((cleanup(release))) fmpq *(name) = rationals(list)
+#define RELEASED __attribute__((cleanup(release)))
 
 static const struct {
     const char *kappa;
@@ -38,7 +38,7 @@ static const struct {
 
 TEST_LOOP(capacities_match_the_table_and_invert, G_N_ELEMENTS(capacities))
 {
-    RATIONALS(at, capacities[_i].kappa);
+    RELEASED fmpq *at = rationals(capacities[_i].kappa);
     qn_number numbers[3] = {0}, margins[2] = {0};
     ASSERT_OK(qn_capacity_numbers(numbers, at, 40, &err));
     ck_assert_pstr_eq(numbers[1].exact, _i == 0 ? "4/3" : NULL);
@@ -76,7 +76,7 @@ static const struct {
 
 TEST_LOOP(the_overlap_makes_the_entropy_stationary, G_N_ELEMENTS(saddles))
 {
-    RATIONALS(at, saddles[_i].load_and_kappa);
+    RELEASED fmpq *at = rationals(saddles[_i].load_and_kappa);
     qn_number numbers[4] = {0};
     ASSERT_OK(qn_replica_numbers(numbers, at, at + 1, 12, &err));
     double load = fmpq_get_d(at), kappa = fmpq_get_d(at + 1);
@@ -91,7 +91,7 @@ TEST_LOOP(the_overlap_makes_the_entropy_stationary, G_N_ELEMENTS(saddles))
 
 TEST(there_is_no_saddle_from_the_capacity_on)
 {
-    RATIONALS(at, "4/3 0 5");
+    RELEASED fmpq *at = rationals("4/3 0 5");
     qn_number numbers[4] = {0};
     ASSERT_OK(qn_replica_numbers(numbers, at, at + 1, 5, &err));
     ck_assert(isfinite(value_of(numbers)) && isfinite(value_of(numbers + 1)));
@@ -127,7 +127,7 @@ TEST_LOOP(replica_integrals, G_N_ELEMENTS(integrals))
 
 TEST(the_printed_formula_and_its_grid_agree)
 {
-    RATIONALS(at, "20 0.1 0 0.9 0 0.5");
+    RELEASED fmpq *at = rationals("20 0.1 0 0.9 0 0.5");
     qn_number numbers[3] = {0};
     ASSERT_OK(qn_printed_numbers(numbers, at, 12, &err));
     double real = value_of(numbers), free_part = value_of(numbers + 1),
@@ -149,7 +149,7 @@ TEST(storage_chances_follow_the_recursion_for_regions)
     for (int d = 1; d <= 2 * MOST; d++)
         for (int p = 1; p <= MOST; p++)
             chance[d][p] = p == 1 ? 1 : (chance[d][p - 1] + chance[d - 1][p - 1]) / 2;
-    RATIONALS(got, "0");
+    RELEASED fmpq *got = rationals("0");
     for (int n = 1; n <= MOST; n++)
         for (int p = 1; p <= MOST; p++)
             for (int model = 0; model < 2; model++) {

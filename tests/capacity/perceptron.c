@@ -62,7 +62,7 @@ static qn_patterns *awkward_patterns(gsl_rng *rng, int kind)
 {
     size_t n = 1 + gsl_rng_uniform_int(rng, 4), count = 1 + gsl_rng_uniform_int(rng, 5 * n),
            d = 2 * n;
-    g_autofree double *rows = g_new(double, d *count);
+    g_autofree double *rows = g_new0(double, d *count);
     for (size_t i = 0; i < d * count; i++)
         rows[i] = kind == 1            ? (double)gsl_rng_uniform_int(rng, 3) - 1
                   : kind == 2 && i % 2 ? 0

@@ -29,6 +29,7 @@ Labels, wherever the header puts them, and a file from a spreadsheet.
 
 $ printf 'My patterns\r\nLabel;Re;Im\r\n1;0,5;0\r\n;;\r\n-1;-1;0\r\n' | quench perceptron - --digits 3 | grep margin
 margin   = 0.500
+$ printf 're_0,re_1,im_0,im_1\n1,2,3,4\n' | quench perceptron - | cmp - <(echo 1,3,2,4 | quench perceptron -)
 
 The same seed gives the same trials on any number of threads.
 
@@ -43,8 +44,8 @@ quench perceptron: ragged.csv:2: the file is ragged: 3 fields, not 4
 $ echo 1,2,3 | quench perceptron -
 quench perceptron: standard input:1: field 3 is a label, ... must be 1 or -1, not 3
 [2]
-$ printf 're1,re2,im1,im2\n1,2,3,4\n' | quench perceptron -
-quench perceptron: standard input:1: 're2' is out of place...
+$ printf 're1,re2,im1,im3\n1,2,3,4\n' | quench perceptron -
+quench perceptron: standard input:1: 'im3' does not fit the columns...
 [2]
 $ printf 're,label\n1,1\n' | quench perceptron -
 quench perceptron: standard input:1: beside the label, the columns must be pairs re, im

@@ -3,17 +3,56 @@
 
 #include <string.h>
 
+static void dump_members(FILE *out, json_t *object);
+
+/* Jansson takes one precision for a whole tree, and at 17 digits 0.1 ends in noise. */
+static void dump(FILE *out, json_t *value)
+{
+    size_t index;
+    json_t *item;
+    if (json_is_object(value)) {
+        fputc('{', out);
+        dump_members(out, value);
+        fputc('}', out);
+    } else if (json_is_array(value)) {
+        fputc('[', out);
+        json_array_foreach (value, index, item) {
+            fputs(index ? ", " : "", out);
+            dump(out, item);
+        }
+        fputc(']', out);
+    } else {
+        size_t digits =
+            json_is_real(value) ? (size_t)cell_double_digits(json_real_value(value)) : 0;
+        json_dumpf(value, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+    }
+}
+
+static void dump_members(FILE *out, json_t *object)
+{
+    const char *key, *separator = "";
+    json_t *value;
+    json_object_foreach (object, key, value) {
+        json_auto_t *name = json_string(key);
+        fputs(separator, out);
+        dump(out, name);
+        fputs(": ", out);
+        dump(out, value);
+        separator = ", ";
+    }
+}
+
 static void print_json(cli *c, json_t *result, const cli_list *lists, size_t list_count)
 {
     FILE *out = cli_output(c);
     fputc('{', out);
-    json_dumpf(result, out, JSON_EMBED);
+    dump_members(out, result);
     for (size_t i = 0; i < list_count; i++) {
         fprintf(out, "%s\"%s\": [", i || json_object_size(result) ? ", " : "", lists[i].key);
         for (size_t index = 0; index < lists[i].count && !ferror(out); index++) {
             json_t *item = lists[i].item(index, lists[i].data);
             fputs(index ? ", " : "", out);
-            json_dumpf(item, out, JSON_ENCODE_ANY);
+            dump(out, item);
             json_decref(item);
         }
         fputc(']', out);

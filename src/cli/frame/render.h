@@ -14,6 +14,9 @@ bool cell_fits(const json_t *value);
    decimal if there is one. */
 char *cell_render(const cli *c, const json_t *value, cell_part part);
 
+/* 15 if that many digits read back as the same double, else 17. */
+int cell_double_digits(double value);
+
 /* A key or a user's text, escaped for the format. */
 char *cell_escape(const cli *c, const char *text);
 

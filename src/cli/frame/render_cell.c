@@ -109,11 +109,19 @@ static char *spell_exact(const cli *c, const char *exact)
     return c->format == CLI_LATEX ? latex_exact(exact) : g_strdup(exact);
 }
 
+int cell_double_digits(double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) == value ? 15
+                                                                                             : 17;
+}
+
 /* A machine float; CSV is data, and keeps every digit. */
 static char *spell_double(const cli *c, double value)
 {
-    g_autofree char *decimal =
-        g_strdup_printf("%.*g", c->format == CLI_CSV ? 17 : (int)MIN(c->digits, 17), value);
+    int digits =
+        c->format == CLI_CSV || c->digits > 15 ? cell_double_digits(value) : (int)c->digits;
+    g_autofree char *decimal = g_strdup_printf("%.*g", digits, value);
     return spell_decimal(c, decimal);
 }
 
