@@ -11,14 +11,15 @@
 #include <glib.h>
 #include <math.h>
 
-#define STEPS_PER_SECOND 1e8
+#define STEPS_PER_SECOND 5e8
 #define MOST_SECONDS 600.0
 
 /* Divisors are numbered in mixed radix, so the number of b - c is that of b less that of c. */
 typedef struct {
-    qn_sites psi;
+    uint64_t psi;
     int64_t orders; /* s(b), at most 20! in size */
     uint32_t used;  /* bit i: it has the i-th quartet of the monomial; equal ones fill from below */
+    uint32_t flips; /* bit i: psi times that quartet has the sign -1 */
     uint32_t degree;
     fmpz quotient; /* |b|! / (-z)^|b| times the coefficient of g^b in N / Z */
 } divisor;
@@ -41,7 +42,34 @@ typedef struct {
     qn_expand_term term;
 } expander;
 
-/* Fills in the divisors, and the factors of the term. */
+static void list_factors(qn_expand_term *term, const uint64_t *quartets, unsigned degree)
+{
+    term->factors = 0;
+    for (unsigned i = 0; i < degree; i++) {
+        if (i == 0 || quartets[i] != quartets[i - 1]) {
+            uint64_t sites = quartets[i];
+            for (int k = 0; k < 4; k++, sites &= sites - 1)
+                term->quartets[term->factors][k] = (unsigned char)__builtin_ctzll(sites);
+            term->powers[term->factors++] = 0;
+        }
+        term->powers[term->factors - 1]++;
+    }
+}
+
+/* The sign of a product is multiplicative in each factor, so these masks add up modulo 2. */
+static uint32_t flips_of(uint64_t quartet, const uint64_t *quartets, unsigned degree)
+{
+    uint32_t flips = 0;
+    qn_sites product;
+    for (unsigned j = 0; j < degree; j++)
+        if (qn_majorana_product(&product, (qn_sites){{quartet, 0}}, (qn_sites){{quartets[j], 0}}) <
+            0)
+            flips |= 1U << j;
+    return flips;
+}
+
+/* s(b) = the sum, over the distinct quartets J of b, of s(b - J) times the sign of putting J last
+ */
 static void list_divisors(expander *e, const uint64_t *quartets, unsigned degree)
 {
     size_t stride[QN_EXPAND_MAX_DEGREE]; /* what a quartet adds to a divisor's number */
@@ -49,34 +77,24 @@ static void list_divisors(expander *e, const uint64_t *quartets, unsigned degree
     size_t count = 1;
     e->divisors[0] = (divisor){.orders = 1};
     e->closed_count = 0;
-    e->term.factors = 0;
     for (unsigned i = 0; i < degree; i++) {
-        if (i > 0 && quartets[i] == quartets[i - 1]) {
-            stride[i] = stride[i - 1];
-            repeats |= 1U << i;
-        } else {
-            unsigned sites[4];
-            qn_sites_to_list(sites, (qn_sites){{quartets[i], 0}});
-            for (int k = 0; k < 4; k++)
-                e->term.quartets[e->term.factors][k] = (unsigned char)sites[k];
-            e->term.powers[e->term.factors++] = 0;
-            stride[i] = count;
-        }
-        e->term.powers[e->term.factors - 1]++;
-
-        /* s(b) = sum, over the distinct quartets J of b, of s(b - J) times the sign of putting J
-         * last */
+        const bool repeated = i > 0 && quartets[i] == quartets[i - 1];
+        const uint32_t flips = flips_of(quartets[i], quartets, degree);
+        repeats |= (uint32_t)repeated << i;
+        stride[i] = repeated ? stride[i - 1] : count;
         for (const size_t end = count + stride[i]; count < end; count++) {
             divisor *b = &e->divisors[count];
             const divisor *lower = b - stride[i];
-            *b = (divisor){.used = lower->used | 1U << i, .degree = lower->degree + 1};
-            for (uint32_t last = b->used & ~repeats; last != 0; last &= last - 1) {
+            const uint32_t used = lower->used | 1U << i;
+            int64_t orders = 0;
+            for (uint32_t last = used & ~repeats; last != 0; last &= last - 1) {
                 const int j = __builtin_ctz(last);
                 const divisor *rest = b - stride[j];
-                b->orders += rest->orders *
-                             qn_majorana_product(&b->psi, rest->psi, (qn_sites){{quartets[j], 0}});
+                orders += rest->orders * (1 - 2 * (int64_t)(rest->flips >> j & 1));
             }
-            if (b->psi.word[0] == 0 && b->orders != 0)
+            *b = (divisor){lower->psi ^ quartets[i], orders, used, lower->flips ^ flips,
+                           lower->degree + 1,        0};
+            if (b->psi == 0 && orders != 0)
                 e->closed[e->closed_count++] = count;
         }
     }
@@ -130,7 +148,7 @@ static void emit_taylor(expander *e, fmpq_t coefficient, unsigned degree)
 {
     for (size_t b = 0; b < e->divisor_count; b++) {
         divisor *d = &e->divisors[b];
-        if (d->psi.word[0] != e->target)
+        if (d->psi != e->target)
             continue;
         fmpz_set_si(&d->quotient, -d->orders);
         add_product_with_z(&d->quotient, e, b, true);
@@ -168,6 +186,7 @@ static void expand_monomial(const uint64_t *quartets, unsigned degree, void *dat
     expander *e = data;
     fmpq_t coefficient;
     fmpq_init(coefficient);
+    list_factors(&e->term, quartets, degree);
     list_divisors(e, quartets, degree);
     if (e->expansion->kind != QN_EXPAND_V) {
         fmpq_set_si(coefficient, e->target_sign * e->divisors[e->divisor_count - 1].orders, 1);

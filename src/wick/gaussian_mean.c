@@ -6,6 +6,18 @@
 
 /* ---- Independent standard variables: E x^k = (k-1)!! for even k, and 0 for odd k ---- */
 
+static void multiply_by_double_factorial(fmpz_t value, ulong k)
+{
+    mpz_t product;
+    fmpz_t factor;
+    mpz_init(product);
+    mpz_2fac_ui(product, k);
+    fmpz_init_set_readonly(factor, product);
+    fmpz_mul(value, value, factor);
+    fmpz_clear_readonly(factor);
+    mpz_clear(product);
+}
+
 /* Multiplies the coefficient by the mean of the random variables, and sets their exponents to 0.
    False if that mean is 0. */
 static bool average_term(fmpz_t coefficient, ulong *exponents, slong random)
@@ -13,9 +25,11 @@ static bool average_term(fmpz_t coefficient, ulong *exponents, slong random)
     for (slong i = 0; i < random; i++)
         if (exponents[i] % 2 == 1)
             return false;
-    for (slong i = 0; i < random; i++)
-        for (; exponents[i] > 0; exponents[i] -= 2)
-            fmpz_mul_ui(coefficient, coefficient, exponents[i] - 1);
+    for (slong i = 0; i < random; i++) {
+        if (exponents[i] > 2)
+            multiply_by_double_factorial(coefficient, exponents[i] - 1);
+        exponents[i] = 0;
+    }
     return true;
 }
 

@@ -1,41 +1,79 @@
-/* The expectation of a polynomial that is given as text. Each term of the outermost sum is worked
-   out in a ring of its own few variables, so a long sum costs no more than its length. */
+/* The expectation of a polynomial that is given as text. */
 #include "wick/covariance.h"
-#include "wick/polynomial.h"
+#include "wick/gaussian_tree.h"
 
 #include <string.h>
 
-#define BYTES_PER_OPERATOR 320.0
+/* A parsed tree takes twenty times its text, so a long sum is parsed a piece at a time. */
+#define PIECE_BYTES 65536
 
 typedef struct {
-    const qn_covariance *covariance;
-    GPtrArray *parameters; /* their names; the last is the imaginary unit */
-    GHashTable *places;    /* the name of a parameter -> its place among them, plus 1 */
-    GHashTable *rows;      /* the name of a Gaussian variable -> its row of the covariance */
-    fmpq_mpoly_ctx_t ring; /* of the parameters */
+    qn_gaussian_names known;
+    GHashTable *names;     /* all that occur; owns the strings */
+    GPtrArray *parameters; /* their names, in the order of the ring */
     fmpq_mpoly_t total;
 } averager;
 
-/* Adds the names in the tree to `seen`, and those that are new to `names`. */
-static void collect_names(GPtrArray *names, GHashTable *seen, const qn_expr *expr)
+/* ---- Pieces ---- */
+
+/* Where the first sign stands, past PIECE_BYTES, that surely joins two terms of the outermost sum:
+   outside brackets, after an operand and a space. The end of the text if there is none. */
+static size_t piece_length(const char *text)
 {
-    if (expr->kind == QN_EXPR_SYMBOL && g_hash_table_add(seen, expr->name))
-        g_ptr_array_add(names, expr->name);
-    for (slong i = 0; i < expr->count; i++)
-        collect_names(names, seen, expr->operands[i]);
+    size_t length = 0;
+    char before = '+';
+    for (slong depth = 0; text[length]; length++) {
+        const char c = text[length];
+        if ((c == '+' || c == '-') && depth == 0 && length > PIECE_BYTES &&
+            g_ascii_isspace(text[length - 1]) && (g_ascii_isalnum(before) || before == ')'))
+            break;
+        depth += (c == '(') - (c == ')');
+        if (!g_ascii_isspace(c))
+            before = c;
+    }
+    return length;
 }
 
-static GPtrArray *names_in(const qn_expr *expr)
+typedef qn_status (*piece_action)(averager *a, const qn_expr *piece, qn_error *err);
+
+static qn_status for_each_piece(averager *a, const char *text, piece_action action, qn_error *err)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *names = g_ptr_array_new();
-    collect_names(names, seen, expr);
-    return names;
+    size_t start = 0;
+    do {
+        const size_t length = piece_length(text + start);
+        QN_TRY(qn_require_memory((double)length, "the polynomial", err));
+        g_autofree char *piece = g_strndup(text + start, length);
+        qn_expr *expr = NULL;
+        qn_status status = qn_expr_parse(&expr, piece, err);
+        if (status == QN_OK)
+            status = action(a, expr, err);
+        else if (start > 0)
+            qn_error_prefix(err, "after the first %zu bytes", start);
+        qn_expr_free(expr);
+        QN_TRY(status);
+        start += length;
+    } while (text[start]);
+    return QN_OK;
 }
 
-static slong lookup(GHashTable *table, const char *name)
+static qn_status note_names(averager *a, const qn_expr *piece, qn_error *err)
 {
-    return GPOINTER_TO_INT(g_hash_table_lookup(table, name));
+    g_autoptr(GPtrArray) names = qn_names_in(piece);
+    QN_TRY(qn_require_memory(64.0 * g_hash_table_size(a->names), "the list of variables", err));
+    for (guint i = 0; i < names->len; i++)
+        if (!g_hash_table_contains(a->names, names->pdata[i]))
+            g_hash_table_add(a->names, g_strdup(names->pdata[i]));
+    return QN_OK;
+}
+
+static qn_status add_mean(averager *a, const qn_expr *piece, qn_error *err)
+{
+    fmpq_mpoly_t mean;
+    fmpq_mpoly_init(mean, a->known.ring);
+    const qn_status status = qn_gaussian_mean_of_tree(mean, piece, &a->known, err);
+    fmpq_mpoly_add(a->total, a->total, mean, a->known.ring);
+    fmpq_mpoly_clear(mean, a->known.ring);
+    return status;
 }
 
 /* ---- Which names are random ---- */
@@ -63,13 +101,12 @@ static int compare_naturally(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Takes the parameters out of `names`, which leaves the Gaussian variables in natural order. */
+/* Takes the parameters out of `names`, which leaves the Gaussian variables. */
 static void set_parameters_aside(averager *a, GPtrArray *names, const char *const *declared)
 {
     bool has_couplings = false;
     for (guint i = 0; i < names->len; i++)
         has_couplings |= is_coupling(names->pdata[i]);
-    g_ptr_array_sort(names, compare_naturally);
     guint kept = 0;
     for (guint i = 0; i < names->len; i++) {
         char *name = names->pdata[i];
@@ -77,23 +114,25 @@ static void set_parameters_aside(averager *a, GPtrArray *names, const char *cons
             continue;
         if ((declared && g_strv_contains(declared, name)) || g_str_equal(name, "Pi") ||
             g_str_equal(name, "pi") ||
-            (has_couplings && !is_coupling(name) && row_of(a->covariance, name) < 0)) {
+            (has_couplings && !is_coupling(name) && row_of(a->known.covariance, name) < 0)) {
             g_ptr_array_add(a->parameters, name);
-            g_hash_table_insert(a->places, name, GUINT_TO_POINTER(a->parameters->len));
         } else {
             names->pdata[kept++] = name;
         }
     }
     g_ptr_array_set_size(names, (gint)kept);
+    g_ptr_array_sort(a->parameters, compare_naturally);
     g_ptr_array_add(a->parameters, "I");
-    g_hash_table_insert(a->places, "I", GUINT_TO_POINTER(a->parameters->len));
-    g_hash_table_insert(a->places, "i", GUINT_TO_POINTER(a->parameters->len));
+    for (guint i = 0; i < a->parameters->len; i++)
+        g_hash_table_insert(a->known.places, a->parameters->pdata[i], GUINT_TO_POINTER(i + 1));
+    g_hash_table_insert(a->known.places, "i", GUINT_TO_POINTER(a->parameters->len));
 }
 
-static qn_status assign_rows(averager *a, const GPtrArray *random, qn_error *err)
+static qn_status assign_rows(averager *a, GPtrArray *random, qn_error *err)
 {
-    const slong size = fmpq_mat_nrows(a->covariance->matrix);
-    if (!a->covariance->names && size != random->len)
+    g_ptr_array_sort(random, compare_naturally);
+    const slong size = fmpq_mat_nrows(a->known.covariance->matrix);
+    if (!a->known.covariance->names && size != random->len)
         return qn_fail(err, QN_BAD_INPUT,
                        "the covariance is for %ld variables and the polynomial has %u: name them "
                        "in a header",
@@ -101,7 +140,7 @@ static qn_status assign_rows(averager *a, const GPtrArray *random, qn_error *err
     g_autofree slong *rows = g_new0(slong, random->len);
     for (guint i = 0; i < random->len; i++) {
         char *name = random->pdata[i];
-        rows[i] = a->covariance->names ? row_of(a->covariance, name) : i;
+        rows[i] = a->known.covariance->names ? row_of(a->known.covariance, name) : i;
         if (rows[i] < 0)
             return qn_fail(err, QN_BAD_INPUT,
                            "'%.40s' is neither in the covariance nor declared a parameter", name);
@@ -111,10 +150,10 @@ static qn_status assign_rows(averager *a, const GPtrArray *random, qn_error *err
                     err, QN_BAD_INPUT,
                     "'%.40s' and '%.40s' differ only in case, which the covariance ignores",
                     (char *)random->pdata[j], name);
-        g_hash_table_insert(a->rows, name, GINT_TO_POINTER(rows[i]));
+        g_hash_table_insert(a->known.rows, name, GINT_TO_POINTER(rows[i]));
     }
     fmpq_mat_t part;
-    qn_covariance_part_init(part, a->covariance, rows, random->len);
+    qn_covariance_part_init(part, a->known.covariance, rows, random->len);
     const bool valid = qn_is_positive_semidefinite(part);
     fmpq_mat_clear(part);
     if (!valid)
@@ -124,148 +163,80 @@ static qn_status assign_rows(averager *a, const GPtrArray *random, qn_error *err
     return QN_OK;
 }
 
-/* ---- One term of the sum ---- */
-
-/* The ring of a term has its Gaussian variables, and then all the parameters. Returns how many the
-   former are, and initialises `covariance` to theirs. */
-static slong term_ring_init(qn_named_ring *named, fmpq_mat_t covariance, const averager *a,
-                            const qn_expr *term)
-{
-    g_autoptr(GPtrArray) names = names_in(term);
-    g_autofree slong *rows = g_new0(slong, names->len);
-    slong random = 0;
-    named->places = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < names->len; i++)
-        if (!g_hash_table_contains(a->places, names->pdata[i])) {
-            rows[random++] = a->covariance ? lookup(a->rows, names->pdata[i]) : 0;
-            g_hash_table_insert(named->places, names->pdata[i], GINT_TO_POINTER(random));
-        }
-    for (guint i = 0; i < names->len; i++) {
-        const slong place = lookup(a->places, names->pdata[i]);
-        if (place > 0)
-            g_hash_table_insert(named->places, names->pdata[i], GINT_TO_POINTER(random + place));
-    }
-    named->imaginary_unit = random + a->parameters->len - 1;
-    fmpq_mpoly_ctx_init(named->ring, random + a->parameters->len, ORD_LEX);
-    qn_covariance_part_init(covariance, a->covariance, rows, a->covariance ? random : 0);
-    return random;
-}
-
-/* Adds a mean, which lies in the ring of a term, to the total; I^2 becomes -1 on the way. */
-static void add_to_total(averager *a, bool negated, const fmpq_mpoly_t mean, slong random,
-                         const qn_named_ring *named)
-{
-    g_autofree ulong *exponents = g_new(ulong, (gsize)fmpq_mpoly_ctx_nvars(named->ring));
-    fmpq_t coefficient;
-    fmpq_mpoly_t term;
-    fmpq_init(coefficient);
-    fmpq_mpoly_init(term, a->ring);
-    for (slong i = 0; i < fmpq_mpoly_length(mean, named->ring); i++) {
-        fmpq_mpoly_get_term_exp_ui(exponents, mean, i, named->ring);
-        fmpq_mpoly_get_term_coeff_fmpq(coefficient, mean, i, named->ring);
-        if (negated != (exponents[named->imaginary_unit] % 4 >= 2))
-            fmpq_neg(coefficient, coefficient);
-        exponents[named->imaginary_unit] %= 2;
-        fmpq_mpoly_push_term_fmpq_ui(term, coefficient, exponents + random, a->ring);
-    }
-    fmpq_mpoly_sort_terms(term, a->ring);
-    fmpq_mpoly_combine_like_terms(term, a->ring);
-    fmpq_mpoly_add(a->total, a->total, term, a->ring);
-    fmpq_mpoly_clear(term, a->ring);
-    fmpq_clear(coefficient);
-}
-
-static qn_status add_term(averager *a, bool negated, const qn_expr *term, qn_error *err)
-{
-    qn_named_ring named;
-    fmpq_mat_t covariance;
-    const slong random = term_ring_init(&named, covariance, a, term);
-    fmpq_mpoly_t f, g;
-    fmpq_mpoly_init(f, named.ring);
-    fmpq_mpoly_init(g, named.ring);
-    qn_status status = qn_polynomial_halves(f, g, term, &named, err);
-    if (status == QN_OK)
-        status = qn_gaussian_mean_of_product(f, f, g, random, a->covariance ? covariance : NULL,
-                                             named.ring, err);
-    if (status == QN_OK && !fmpq_mpoly_is_zero(f, named.ring))
-        add_to_total(a, negated, f, random, &named);
-    fmpq_mpoly_clear(f, named.ring);
-    fmpq_mpoly_clear(g, named.ring);
-    fmpq_mat_clear(covariance);
-    fmpq_mpoly_ctx_clear(named.ring);
-    g_hash_table_unref(named.places);
-    return status;
-}
-
-static qn_status add_mean(averager *a, bool negated, const qn_expr *expr, qn_error *err)
-{
-    if (expr->kind == QN_EXPR_NEGATIVE)
-        return add_mean(a, !negated, expr->operands[0], err);
-    if (expr->kind != QN_EXPR_SUM)
-        return add_term(a, negated, expr, err);
-    for (slong i = 0; i < expr->count; i++)
-        QN_TRY(add_mean(a, negated, expr->operands[i], err));
-    return QN_OK;
-}
-
 /* ---- The result ---- */
+
+/* Takes the remainder of the total modulo I^2 + 1. */
+static void reduce_imaginary_unit(averager *a)
+{
+    const fmpq_mpoly_ctx_struct *ring = a->known.ring;
+    fmpq_mpoly_t modulus, quotient, remainder;
+    fmpq_mpoly_init(modulus, ring);
+    fmpq_mpoly_init(quotient, ring);
+    fmpq_mpoly_init(remainder, ring);
+    fmpq_mpoly_gen(quotient, a->parameters->len - 1, ring);
+    fmpq_mpoly_mul(modulus, quotient, quotient, ring);
+    fmpq_mpoly_add_ui(modulus, modulus, 1, ring);
+    fmpq_mpoly_divrem(quotient, remainder, a->total, modulus, ring);
+    fmpq_mpoly_swap(a->total, remainder, ring);
+    fmpq_mpoly_clear(modulus, ring);
+    fmpq_mpoly_clear(quotient, ring);
+    fmpq_mpoly_clear(remainder, ring);
+}
 
 /* The coefficient of I^power in the total. A zero imaginary part is left unset. */
 static void set_part(qn_number *number, const averager *a, ulong power, slong digits)
 {
     const slong unit = a->parameters->len - 1;
     fmpq_mpoly_t part;
-    fmpq_mpoly_init(part, a->ring);
-    fmpq_mpoly_get_coeff_vars_ui(part, a->total, &unit, &power, 1, a->ring);
-    if (!fmpq_mpoly_is_fmpq(part, a->ring)) {
+    fmpq_mpoly_init(part, a->known.ring);
+    fmpq_mpoly_get_coeff_vars_ui(part, a->total, &unit, &power, 1, a->known.ring);
+    if (!fmpq_mpoly_is_fmpq(part, a->known.ring)) {
         number->exact =
-            fmpq_mpoly_get_str_pretty(part, (const char **)a->parameters->pdata, a->ring);
-    } else if (power == 0 || !fmpq_mpoly_is_zero(part, a->ring)) {
+            fmpq_mpoly_get_str_pretty(part, (const char **)a->parameters->pdata, a->known.ring);
+    } else if (power == 0 || !fmpq_mpoly_is_zero(part, a->known.ring)) {
         fmpq_t constant;
         fmpq_init(constant);
-        fmpq_mpoly_get_fmpq(constant, part, a->ring);
+        fmpq_mpoly_get_fmpq(constant, part, a->known.ring);
         qn_number_set_fmpq(number, constant, digits);
         fmpq_clear(constant);
     }
-    fmpq_mpoly_clear(part, a->ring);
+    fmpq_mpoly_clear(part, a->known.ring);
 }
 
-static qn_status average(qn_complex *value, const qn_expr *expr, const qn_covariance *covariance,
-                         const char *const *declared, slong digits, qn_error *err)
+static qn_status assign_names(averager *a, const char *const *declared, qn_error *err)
 {
-    g_autoptr(GPtrArray) names = names_in(expr);
-    g_autoptr(GPtrArray) parameters = g_ptr_array_new();
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
-    averager a = {
-        .covariance = covariance, .parameters = parameters, .places = places, .rows = rows};
-    set_parameters_aside(&a, names, declared);
-    if (covariance)
-        QN_TRY(assign_rows(&a, names, err));
-
-    fmpq_mpoly_ctx_init(a.ring, parameters->len, ORD_LEX);
-    fmpq_mpoly_init(a.total, a.ring);
-    const qn_status status = add_mean(&a, false, expr, err);
-    if (status == QN_OK) {
-        set_part(&value->re, &a, 0, digits);
-        set_part(&value->im, &a, 1, digits);
-    }
-    fmpq_mpoly_clear(a.total, a.ring);
-    fmpq_mpoly_ctx_clear(a.ring);
-    return status;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, a->names);
+    for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
+        g_ptr_array_add(names, name);
+    set_parameters_aside(a, names, declared);
+    return a->known.covariance ? assign_rows(a, names, err) : QN_OK;
 }
 
 qn_status qn_gaussian_expectation(qn_complex *value, const char *text,
                                   const qn_covariance *covariance, const char *const *parameters,
                                   slong digits, qn_error *err)
 {
-    double operators = 0;
-    for (const char *next = text; (next = strpbrk(next, "+-*/^")); next++)
-        operators++;
-    QN_TRY(qn_require_memory(operators * BYTES_PER_OPERATOR, "the parsed polynomial", err));
-    qn_expr *expr = NULL;
-    QN_TRY(qn_expr_parse(&expr, text, err));
-    const qn_status status = average(value, expr, covariance, parameters, digits, err);
-    qn_expr_free(expr);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) symbolic = g_ptr_array_new();
+    averager a = {.known = {.covariance = covariance, .rows = rows, .places = places},
+                  .names = names,
+                  .parameters = symbolic};
+    QN_TRY(for_each_piece(&a, text, note_names, err));
+    QN_TRY(assign_names(&a, parameters, err));
+
+    fmpq_mpoly_ctx_init(a.known.ring, symbolic->len, ORD_LEX);
+    fmpq_mpoly_init(a.total, a.known.ring);
+    const qn_status status = for_each_piece(&a, text, add_mean, err);
+    if (status == QN_OK) {
+        reduce_imaginary_unit(&a);
+        set_part(&value->re, &a, 0, digits);
+        set_part(&value->im, &a, 1, digits);
+    }
+    fmpq_mpoly_clear(a.total, a.known.ring);
+    fmpq_mpoly_ctx_clear(a.known.ring);
     return status;
 }

@@ -5,6 +5,7 @@
 
 #define MOST_TERM_PRODUCTS 1e11
 #define FEW_TERMS 1000.0
+#define SHORT_POWER 1e5
 
 static double coefficient_bits(const fmpq_mpoly_t f)
 {
@@ -208,6 +209,9 @@ qn_status qn_polynomial_halves(fmpq_mpoly_t f, fmpq_mpoly_t g, const qn_expr *ex
     if (!is_whole_power(&exponent, expr) || expr->operands[0]->kind != QN_EXPR_SUM)
         return convert(f, expr, named, err);
     QN_TRY(convert(g, expr->operands[0], named, err));
+    /* In few variables the whole power is short, and quicker than a product of its halves. */
+    if (exponent > 2 && terms_by_degrees(g, (double)exponent, f, ring) < SHORT_POWER)
+        return raise_to(g, exponent, ring, err);
     fmpq_mpoly_set(f, g, ring);
     QN_TRY(raise_to(f, exponent / 2, ring, err));
     if (exponent % 2 == 1)

@@ -106,6 +106,9 @@ static const char *const cases[][3] = {
     {"(x^2 - 1)^2 * (y + t)^2", NULL, "2*t^2 + 2"},
     {"(x + I*y)^2 + (x + 2i)^3 / (1 + i)", NULL, "-1 | -1"},
     {"Pi * (g_0_1_2_3 * z + g_0_1_2_4)^2", NULL, "Pi*z^2 + Pi"},
+    {"(a + 1)^2 * (b + I)^3 * (c - a) * (d + t) * (c + d + I)", NULL, "4*t | 4*t - 4"},
+    {"x * y * (x * (y + 1) - x * y^3 - 2) / (1 + 1)", NULL, "-1"},
+    {"(x + y + z + u + v + w + 1)^15", NULL, "811066364011"},
     {"g_0_1^2 * z^2", NULL, "1"},
     {"g_0_1_2_3 * x * z", "g_0_1_2_3 x\n1 0.5\n0.5 1\n", "1/2*z"},
     {"x10^2 * x2^4", "1 0\n0 2\n", "6"},
@@ -140,4 +143,15 @@ TEST_LOOP(values_and_refusals, G_N_ELEMENTS(cases))
     const bool is_error = strlen(got) > 20;
     ASSERT(is_error ? g_str_has_suffix(got, cases[_i][2]) : g_str_equal(got, cases[_i][2]),
            "%s: %s", cases[_i][0], got);
+}
+
+TEST(a_long_sum_is_read_in_pieces)
+{
+    g_autoptr(GString) text = g_string_new("0");
+    for (int i = 0; i < 10000; i++)
+        g_string_append_printf(text, " - x%d^2 * -2 + (y - 1e-1) - 2^ -1", i);
+    g_autofree char *sum = expectation(text->str, NULL);
+    ck_assert_str_eq(sum, "14000");
+    g_autofree char *broken = expectation(g_string_append(text, " + )")->str, NULL);
+    ck_assert(g_str_has_prefix(broken, "after the first "));
 }
