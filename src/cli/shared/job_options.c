@@ -40,12 +40,24 @@ static void read_shard(cli *c, qn_job_options *options)
                  cli_text(c, "shard"), options->shards);
 }
 
-/* The result reaches its file only after the tool has returned, so this waits for the exit. */
-static void remove_checkpoint(int exit_status, void *path)
+typedef struct {
+    char *checkpoint, *output;
+} job_files;
+
+/* The result reaches its file only after the tool has returned, so this waits for the exit. By then
+   the result may have taken the checkpoint's place, under any name. */
+static void remove_checkpoint(int exit_status, void *data)
 {
-    if (exit_status == 0)
-        g_unlink(path);
-    g_free(path);
+    job_files *files = data;
+    GStatBuf saved, result;
+    const bool is_result = files->output && g_stat(files->checkpoint, &saved) == 0 &&
+                           g_stat(files->output, &result) == 0 && saved.st_dev == result.st_dev &&
+                           saved.st_ino == result.st_ino;
+    if (exit_status == 0 && !is_result)
+        g_unlink(files->checkpoint);
+    g_free(files->checkpoint);
+    g_free(files->output);
+    g_free(files);
 }
 
 static bool is_plain_path(const char *path)
@@ -54,26 +66,12 @@ static bool is_plain_path(const char *path)
            (!g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
-/* Whether both name one file, which need not exist yet. */
-static bool is_same_place(const char *first, const char *second)
-{
-    g_autofree char *first_name = g_path_get_basename(first);
-    g_autofree char *second_name = g_path_get_basename(second);
-    g_autofree char *first_folder = g_path_get_dirname(first);
-    g_autofree char *second_folder = g_path_get_dirname(second);
-    const bool by_folder = g_str_equal(first_name, second_name);
-    GStatBuf a, b;
-    return g_stat(by_folder ? first_folder : first, &a) == 0 &&
-           g_stat(by_folder ? second_folder : second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static qn_status choose_checkpoint(cli *c, qn_job_options *options, double seconds)
 {
     const char *output = cli_text(c, "output");
     g_autofree char *path = g_strdup(cli_text(c, "checkpoint"));
-    if (path && (!is_plain_path(path) || (output && is_same_place(path, output))))
-        return cli_fail(c, QN_BAD_INPUT, "--checkpoint needs an ordinary file of its own");
+    if (path && !is_plain_path(path))
+        return cli_fail(c, QN_BAD_INPUT, "--checkpoint needs an ordinary file");
     if (!path && seconds > WORTH_A_CHECKPOINT && is_plain_path(output))
         path = g_strconcat(output, ".checkpoint", NULL);
 
@@ -84,8 +82,11 @@ static qn_status choose_checkpoint(cli *c, qn_job_options *options, double secon
                  path ? path : "with -o or --checkpoint it could resume if it is stopped");
     }
     options->checkpoint = path;
-    if (path)
-        on_exit(remove_checkpoint, g_steal_pointer(&path));
+    if (path) {
+        job_files *files = g_new(job_files, 1);
+        *files = (job_files){g_steal_pointer(&path), g_strdup(output)};
+        on_exit(remove_checkpoint, files);
+    }
     return QN_OK;
 }
 
