@@ -2,6 +2,7 @@
 #include "gibbs/dense.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
 qn_status qn_gibbs_new(qn_gibbs **model, const qn_terms *list, const qn_context *ctx, qn_error *err)
 {
@@ -40,9 +41,21 @@ qn_gibbs_shape qn_gibbs_get_shape(const qn_gibbs *model)
     return (qn_gibbs_shape){model->layout.field, qn_gibbs_block_count(model), model->layout.size};
 }
 
+/* Large pages make the first touch of a large matrix, and walks along its rows, much cheaper. */
+static double *allocate(size_t bytes)
+{
+    enum { CACHE_LINE = 64, LARGE_PAGE = 2 << 20 };
+    bool large = bytes / LARGE_PAGE >= 8;
+    double *memory = g_aligned_alloc(1, bytes, large ? LARGE_PAGE : CACHE_LINE);
+#ifdef MADV_HUGEPAGE
+    if (large)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
 qn_status qn_gibbs_reserve(qn_gibbs *model, size_t length, qn_error *err)
 {
-    enum { CACHE_LINE = 64 };
     if (length <= model->work_length)
         return QN_OK;
     bool first = model->work == NULL;
@@ -53,7 +66,7 @@ qn_status qn_gibbs_reserve(qn_gibbs *model, size_t length, qn_error *err)
         g_strdup_printf("a symmetry block of %zu rows", qn_dense_size(&model->layout));
     double bytes = (double)length * sizeof(double);
     QN_TRY(first ? qn_require_blas_memory(bytes, what, err) : qn_require_memory(bytes, what, err));
-    model->work = g_aligned_alloc(length, sizeof(double), CACHE_LINE);
+    model->work = allocate(length * sizeof(double));
     model->work_length = length;
     return QN_OK;
 }

@@ -1,0 +1,39 @@
+/* What measurements can tell of given couplings. */
+#include "learn/maxent.h"
+#include "learn/spread.h"
+
+#include <math.h>
+
+qn_status qn_fisher_information(qn_fisher_report *report, const qn_terms *couplings, double beta,
+                                const qn_context *ctx, qn_error *err)
+{
+    if (couplings->kind != QN_COUPLINGS)
+        return qn_fail(err, QN_BAD_INPUT, "the Fisher information needs couplings");
+    QN_TRY(qn_learn_check_beta(beta, err));
+    g_auto(qn_fit) fit = {0};
+    QN_TRY(qn_fit_init(&fit, couplings, ctx, err));
+
+    size_t m = couplings->count;
+    double z = beta * couplings->scale;
+    g_autofree double *noise = g_new(double, m);
+    g_autofree double *variances = g_new(double, m);
+    for (size_t a = 0; a < m; a++)
+        fit.t[a] = z * couplings->values[a];
+    QN_TRY(qn_gibbs_evaluate(fit.model, noise, NULL, fit.t, QN_GIBBS_ACCURACY, err));
+    for (size_t a = 0; a < m; a++)
+        noise[a] = 1 - noise[a] * noise[a];
+
+    qn_fisher_report found = {.lambda_min = NAN, .samples = qn_fit_samples(&fit)};
+    QN_TRY(qn_fit_variances(variances, &found.lambda_min, &fit, noise, found.samples, err));
+    if (isinf(variances[0]))
+        return qn_fail(err, QN_UNDECIDED,
+                       "at beta = %g the state is too cold: its Hessian is singular to rounding",
+                       beta);
+    found.lambda_min *= z * z;
+    for (size_t a = 0; a < m; a++) {
+        found.mean_variance += variances[a] / (z * z * (double)m);
+        found.max_variance = fmax(found.max_variance, variances[a] / (z * z));
+    }
+    *report = found;
+    return QN_OK;
+}
