@@ -56,7 +56,7 @@ static qn_status require_options_match(cli *c, const qn_calibration_table *table
 static json_t *json_terms(const qn_calibration_table *table)
 {
     json_t *terms = json_array();
-    for (int entry = 0; entry < QN_ENTRY_COUNT; entry++) {
+    for (qn_entry entry = QN_ENTRY_M11; entry < QN_ENTRY_COUNT; entry++) {
         for (ulong k1 = 0; k1 <= table->order; k1++) {
             for (ulong k2 = 0; k2 <= table->order; k2++) {
                 const fmpq_poly_struct *term = table->term[entry][k1][k2];

@@ -138,7 +138,7 @@ double qn_diagram_count_estimate(const qn_moment_spec *plain)
     static const double circle_graphs[] = {1,   1,   2,    4,      11,    34,
                                            154, 978, 9497, 127954, 2.2e6, 4.3e7};
     if (plain->traces <= 1)
-        return circle_graphs[qn_moment_total_power(plain) / 2];
+        return circle_graphs[MIN(plain->powers[0], POSITIONS) / 2];
     return 1 + qn_diagram_visit_estimate(plain) / 10;
 }
 
