@@ -4,6 +4,7 @@
 #include "wick/krawtchouk.h"
 
 #include <glib.h>
+#include <omp.h>
 
 /* The dimension is at most the number of chords summed, and twice the number to come. */
 enum { MAX_TYPES = 1 << (2 * QN_SWEEP_MAX_CHORDS / 3), NO_TYPE = MAX_TYPES };
@@ -112,13 +113,13 @@ static void form_groups(step *next, uint32_t shift)
     }
 }
 
-/* Doubles the room for states. */
+/* Doubles the room for states. The other threads of the team may be asking for as much. */
 static void grow(step *next)
 {
     layer *to = next->to;
     double state_bytes = to->value_bytes + 32.0 * (double)(to->states.words + 1);
-    next->status =
-        qn_require_memory((double)to->room * state_bytes, "a diagram's weight", next->err);
+    double bytes = (double)to->room * state_bytes * omp_get_num_threads();
+    next->status = qn_require_memory(bytes, "weighing the diagrams", next->err);
     if (next->status != QN_OK)
         return;
     slong used = to->room * to->width;

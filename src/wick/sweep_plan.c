@@ -118,7 +118,9 @@ static void relax(stage *stages, uint32_t from, const unsigned *chord, unsigned 
             continue;
         bool moves = sweep->neighbours[chord[i]] & ((sweep->chords & ~summed) | sweep->traces);
         bool forced = next->mendable < stages[from].mendable;
-        unsigned dimension = space->dimension - (reduce(space, 1U << chord[i]) == 0);
+        unsigned dimension = space->dimension;
+        if (dimension > 0 && reduce(space, 1U << chord[i]) == 0)
+            dimension--;
         double fan = moves && !forced ? choices(model, dimension) : 1;
         double setup = moves || sweep->n == 0 ? 4 * (double)sweep->q : 4;
         double seconds = stages[from].seconds + stages[from].states * (fan + setup) * unit;
