@@ -188,8 +188,6 @@ qn_status qn_nearest_exact(fmpq_t margin_squared, qn_nearest *nearest, const qn_
                            qn_perceptron_model model, qn_error *err)
 {
     solver s = {.count = (slong)patterns->count, .d = 2 * (slong)patterns->n};
-    QN_TRY(qn_require_memory(160.0 * (double)(s.count * s.d), "exact arithmetic on these patterns",
-                             err));
     slong vector_count = model == QN_FREE ? s.count : 2 * s.count;
     fmpz_init_set_ui(s.scale, 1);
     fmpz_init(s.denominator);

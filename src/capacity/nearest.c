@@ -250,10 +250,11 @@ static size_t add_spare_patterns(solver *s, size_t wanted)
     size_t *numbers = s->numbers + s->size, spare = 0;
     for (size_t number = 0; number < s->points->count && (size_t)s->size + spare < wanted; number++)
         if (!s->used[number]) {
+            double share = s->root_c / s->lengths[number];
+            cblas_daxpy(s->d, share, s->points->rows + number * s->points->stride, 1, sum, 1);
+            sum[s->d] += share * s->root_c;
             numbers[spare++] = number;
-            cblas_daxpy(s->d, 1, s->points->rows + number * s->points->stride, 1, sum, 1);
         }
-    sum[s->d] = s->root_c * (double)spare;
     project_out(s, sum, shift);
     if (cblas_dnrm2(s->stride, sum, 1) > 1e-9 * s->root_c)
         return 0;
@@ -262,21 +263,23 @@ static size_t add_spare_patterns(solver *s, size_t wanted)
         weight = fmin(weight, s->u[i] / fabs(2 * shift[i]));
     cblas_daxpy(s->size, weight, shift, 1, s->u, 1);
     for (size_t i = 0; i < spare; i++)
-        s->u[(size_t)s->size + i] = weight;
+        s->u[(size_t)s->size + i] = weight * s->root_c / s->lengths[numbers[i]];
     return spare;
 }
 
 static void measure_patterns(solver *s)
 {
     size_t count = s->points->count;
-    double total = 0;
+    double shortest = INFINITY;
     for (size_t number = 0; number < count; number++) {
         const double *x = s->points->rows + number * s->points->stride;
         s->lengths[number] = cblas_ddot(s->d, x, 1, x, 1);
-        total += s->lengths[number];
+        if (s->lengths[number] > 0)
+            shortest = fmin(shortest, s->lengths[number]);
     }
-    /* The added coordinate is of the same size as the others. */
-    double c = total > 0 ? total / (double)count / s->d : 1;
+    /* The added coordinate is of the size of those of the shortest pattern, which bounds the
+     * margin. */
+    double c = isfinite(shortest) ? shortest / s->d : 1;
     for (size_t number = 0; number < count; number++)
         s->lengths[number] = sqrt(s->lengths[number] + c);
     s->root_c = sqrt(c);

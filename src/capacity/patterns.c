@@ -259,3 +259,31 @@ qn_status qn_patterns_exact(fmpq_mat_t rows, const qn_patterns *patterns, qn_err
     arf_clear(entry);
     return QN_OK;
 }
+
+/* Equal doubles may come from decimals that differ, so a repeat is confirmed exactly. */
+qn_status qn_patterns_distinct(qn_patterns *distinct, size_t *origins, const qn_patterns *patterns,
+                               qn_error *err)
+{
+    size_t d = 2 * patterns->n;
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    fmpq_mat_t exact;
+    fmpq_mat_init(exact, (slong)patterns->count, (slong)d);
+    qn_status status = qn_patterns_exact(exact, patterns, err);
+    distinct->count = 0;
+    for (size_t i = 0; i < patterns->count && status == QN_OK; i++) {
+        GBytes *row = g_bytes_new_static(patterns->rows + i * d, d * sizeof(double));
+        slong earlier = (slong)GPOINTER_TO_SIZE(g_hash_table_lookup(seen, row)) - 1;
+        g_hash_table_insert(seen, row, GSIZE_TO_POINTER(i + 1));
+        bool repeated = earlier >= 0;
+        for (slong j = 0; j < (slong)d && repeated; j++)
+            repeated =
+                fmpq_equal(fmpq_mat_entry(exact, earlier, j), fmpq_mat_entry(exact, (slong)i, j));
+        if (repeated)
+            continue;
+        qn_patterns_vector(distinct->rows + distinct->count * d, patterns, i);
+        origins[distinct->count++] = i;
+    }
+    fmpq_mat_clear(exact);
+    return status;
+}

@@ -81,16 +81,47 @@ static void set_certificate(qn_perceptron *result, const qn_nearest *nearest)
     cblas_dscal((int)count, 1 / total, result->multipliers, 1);
 }
 
+static bool decide_in_balls(qn_perceptron *result, qn_nearest *nearest, const qn_patterns *patterns,
+                            qn_perceptron_model model, const fmpq_t kappa)
+{
+    qn_nearest_find(nearest, patterns, model);
+    return qn_nearest_verify(&result->lower, &result->upper, nearest, patterns, model) &&
+           decide_by_bounds(result, kappa);
+}
+
+/* A repeated pattern makes the constraints dependent, which balls cannot show. */
+static qn_status decide_with_care(qn_perceptron *result, qn_nearest *nearest,
+                                  const qn_patterns *patterns, qn_perceptron_model model,
+                                  const fmpq_t kappa, qn_error *err)
+{
+    size_t count = patterns->count, entries = 2 * patterns->n * count;
+    QN_TRY(qn_require_memory(170.0 * (double)entries, "exact arithmetic on these patterns", err));
+    g_autofree double *rows = g_new(double, entries);
+    g_autofree size_t *origins = g_new(size_t, count);
+    qn_patterns distinct = {.n = patterns->n, .rows = rows};
+    QN_TRY(qn_patterns_distinct(&distinct, origins, patterns, err));
+    if (distinct.count < count) {
+        qn_nearest_clear(nearest);
+        bool decided = decide_in_balls(result, nearest, &distinct, model, kappa);
+        for (size_t i = 0; i < nearest->size + nearest->spare + nearest->constraints; i++) {
+            size_t number = nearest->numbers[i];
+            nearest->numbers[i] =
+                origins[number % distinct.count] + number / distinct.count * count;
+        }
+        if (decided)
+            return QN_OK;
+    }
+    return decide_exactly(result, nearest, patterns, model, kappa, err);
+}
+
 static qn_status solve(qn_perceptron *result, const qn_patterns *patterns,
                        qn_perceptron_model model, const fmpq_t kappa, qn_error *err)
 {
     *result = (qn_perceptron){.n = patterns->n, .count = patterns->count};
     qn_nearest nearest;
-    qn_nearest_find(&nearest, patterns, model);
     qn_status status = QN_OK;
-    if (!qn_nearest_verify(&result->lower, &result->upper, &nearest, patterns, model) ||
-        !decide_by_bounds(result, kappa))
-        status = decide_exactly(result, &nearest, patterns, model, kappa, err);
+    if (!decide_in_balls(result, &nearest, patterns, model, kappa))
+        status = decide_with_care(result, &nearest, patterns, model, kappa, err);
     if (status == QN_OK)
         set_certificate(result, &nearest);
     qn_nearest_clear(&nearest);

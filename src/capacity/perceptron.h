@@ -21,6 +21,12 @@ qn_status qn_patterns_require_size(size_t n, size_t count, qn_error *err);
 /* Sets a count by 2n matrix to the exact rows. */
 qn_status qn_patterns_exact(fmpq_mat_t rows, const qn_patterns *patterns, qn_error *err);
 
+/* Sets `distinct` to the patterns without exact repeats, as doubles only, and `origins` to the
+   numbers that they have in `patterns`. Both arrays are the caller's, and have room for them all.
+ */
+qn_status qn_patterns_distinct(qn_patterns *distinct, size_t *origins, const qn_patterns *patterns,
+                               qn_error *err);
+
 /* Copies the vector x or y of that number. */
 void qn_patterns_vector(double *vector, const qn_patterns *patterns, size_t number);
 

@@ -88,6 +88,20 @@ static double *gather(const qn_patterns *patterns, const size_t *numbers, size_t
     return vectors;
 }
 
+/* Scales the vectors by powers of two, which is exact, to lengths near 1. Returns the least of
+   their coefficients after the opposite scaling. */
+static double balance(double *vectors, const double *coefficients, size_t count, size_t d)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        int exponent;
+        frexp(sqrt(cblas_ddot((int)d, vectors + i * d, 1, vectors + i * d, 1)), &exponent);
+        cblas_dscal((int)d, ldexp(1, -exponent), vectors + i * d, 1);
+        least = fmin(least, ldexp(coefficients[i], exponent));
+    }
+    return least;
+}
+
 /* Closes up the coordinates in which every vector is zero, as in real patterns. */
 static size_t drop_zero_coordinates(double *vectors, size_t count, size_t d)
 {
@@ -185,10 +199,11 @@ bool qn_nearest_verify(double *lower, double *upper, const qn_nearest *nearest,
     g_autofree double *vectors = gather(patterns, nearest->numbers, count);
     long double length = product_length(vectors, d, 1, count, d, nearest->coefficients);
     *lower = *upper = 0;
-    if (nearest->at_origin && model == QN_FREE)
-        return spans_over_reals(vectors, positive, d, length / least_u);
-    if (nearest->at_origin)
-        return spans_over_complexes(vectors, positive, patterns->n, length / least_u);
+    if (nearest->at_origin) {
+        long double floor = length / balance(vectors, nearest->coefficients, positive, d);
+        return model == QN_FREE ? spans_over_reals(vectors, positive, d, floor)
+                                : spans_over_complexes(vectors, positive, patterns->n, floor);
+    }
 
     total *= 1 - (long double)count * LDBL_EPSILON;
     *upper = (double)(length / total) * (1 + 4 * DBL_EPSILON);

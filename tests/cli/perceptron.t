@@ -3,8 +3,12 @@ $ verdict() { quench perceptron - --format json "$@" | jq -c '[.storable, .margi
 
 Repeated, zero and dependent patterns. In decimals 0.1 + 0.2 is 0.3, and in doubles it is not.
 
-$ . ./verdict.sh; printf '3,4\n3,4\n' | verdict --real
-[true,5,"exact arithmetic"]
+$ . ./verdict.sh; printf '3,4\n3,4\n' | quench perceptron - --real --digits 5 | sed -n 3,5p
+storable = yes
+margin   = 5.0000
+verified = ball arithmetic
+$ . ./verdict.sh; printf '3,4\n3,4.00000000000000000001\n' | verdict --real
+[false,0,"exact arithmetic"]
 $ . ./verdict.sh; printf '1,0\n0,0\n' | verdict
 [false,0,"..."]
 $ . ./verdict.sh; printf '0.1,1,0,0\n0.2,0,1,0\n-0.3,-1,-1,0\n' | verdict
