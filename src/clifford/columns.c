@@ -48,6 +48,8 @@ static role role_of(const char *name, const char *example)
     g_string_replace(word, " ", "", 0);
     g_string_replace(word, "_", "", 0);
     g_autofree char *spaced = g_strconcat(" ", word->str, " ", NULL);
+    if (word->len == 0 && qn_is_term_label(example)) /* the index of a data frame */
+        return ROLE_FACTOR;
     for (role r = ROLE_VALUE; r < ROLE_UNKNOWN; r++)
         if (strstr(role_names[r], spaced))
             return r;

@@ -99,6 +99,8 @@ static qn_status read_sites(const table *t, qn_term *term, double *value)
             if (*field_at(t->row, columns->factors[k]) != '\0')
                 QN_TRY(read_site(t, &sites[count++], columns->factors[k]));
     }
+    if (count == 0 && *first == '\0' && !t->reader->stamped)
+        t->reader->list.note = "its row without sites is taken for a constant term";
     return qn_reader_sites(t->reader, t->row->line, term, value, sites, count);
 }
 

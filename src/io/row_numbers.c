@@ -8,8 +8,20 @@
 #define DIGITS "0123456789"
 #define UNICODE_MINUS "\xe2\x88\x92"
 
+bool qn_field_is_cell_error(const char *field)
+{
+    static const char *const marks[] = {"#DIV/0!", "#N/A",   "#VALUE!", "#REF!",
+                                        "#NUM!",   "#NAME?", "#NULL!"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (g_str_has_prefix(field, marks[i]))
+            return true;
+    return false;
+}
+
 bool qn_field_is_numeric(const char *field)
 {
+    if (qn_field_is_cell_error(field))
+        return true;
     field += g_str_has_prefix(field, UNICODE_MINUS) ? strlen(UNICODE_MINUS) : strspn(field, "(+-");
     return g_ascii_isdigit(field[field[0] == '.']) || strncmp(field, "***", 3) == 0 ||
            strncmp(field, "sqrt(", 5) == 0 || g_ascii_strcasecmp(field, "nan") == 0 ||

@@ -12,6 +12,16 @@ static void store_field(void *field, size_t length, void *data)
     g_string_append_c(rows->storage, '\0');
 }
 
+static bool starts_comment(const char *text)
+{
+    return *text == '#' && !qn_field_is_cell_error(text);
+}
+
+static bool is_blank_column(const qn_rows *rows, size_t column)
+{
+    return column < 64 && rows->blank_columns >> column & 1;
+}
+
 static void split_line(qn_rows *rows, const char *line, size_t length)
 {
     g_autofree char *spaced = NULL;
@@ -23,16 +33,14 @@ static void split_line(qn_rows *rows, const char *line, size_t length)
     csv_fini(&rows->parser, store_field, NULL, rows);
 
     g_ptr_array_set_size(rows->fields, 0);
-    size_t count = 0, skipped = 0;
+    size_t count = 0, column = 0;
     char *end = rows->storage->str + rows->storage->len;
     for (char *field = rows->storage->str, *next; field < end; field = next) {
         next = field + strlen(field) + 1;
-        if (*g_strstrip(field) == '#')
+        if (starts_comment(g_strstrip(field)))
             break;
-        if (*field == '\0' && skipped < rows->margin && rows->fields->len == 0) {
-            skipped++;
+        if (is_blank_column(rows, column++))
             continue;
-        }
         g_ptr_array_add(rows->fields, field);
         if (*field)
             count = rows->fields->len;
@@ -41,7 +49,8 @@ static void split_line(qn_rows *rows, const char *line, size_t length)
     rows->row.fields = (char **)rows->fields->pdata;
 }
 
-/* Moves to the next line and returns its start, or NULL at the end. A comment is left out. */
+/* Moves to the next line and returns its start, or NULL at the end. A comment is left out, and so
+   is the fence of a Markdown block. */
 static const char *take_line(qn_rows *rows, size_t *length)
 {
     const char *line = rows->next;
@@ -50,9 +59,9 @@ static const char *take_line(qn_rows *rows, size_t *length)
     const char *end = strchrnul(line, '\n');
     rows->next = end + (*end == '\n');
     rows->row.line++;
-    *length = (size_t)(end - line);
-    for (const char *c = line; (c = memchr(c, '#', (size_t)(end - c))); c++)
-        if (c == line || g_ascii_isspace(c[-1])) {
+    *length = strncmp(line, "```", 3) == 0 ? 0 : (size_t)(end - line);
+    for (const char *c = line; (c = memchr(c, '#', *length - (size_t)(c - line))); c++)
+        if ((c == line || g_ascii_isspace(c[-1])) && starts_comment(c)) {
             *length = (size_t)(c - line);
             break;
         }
@@ -70,12 +79,12 @@ const qn_row *qn_rows_next(qn_rows *rows)
     return NULL;
 }
 
-static size_t empty_margin(const qn_row *row)
+static size_t count_filled(const qn_row *row)
 {
-    size_t margin = 0;
-    while (margin < row->count && row->fields[margin][0] == '\0')
-        margin++;
-    return margin;
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++)
+        count += row->fields[i][0] != '\0';
+    return count;
 }
 
 static size_t count_numeric(const qn_row *row)
@@ -86,19 +95,21 @@ static size_t count_numeric(const qn_row *row)
     return count;
 }
 
-static bool has_label(const qn_row *row, qn_label_test is_label)
+/* The first column that holds a label, or the row's width. */
+static size_t label_column(const qn_row *row, qn_label_test is_label)
 {
-    for (size_t i = 0; is_label && i < row->count; i++)
-        if (is_label(row->fields[i]))
-            return true;
-    return false;
+    size_t column = 0;
+    while (column < row->count && !(is_label && is_label(row->fields[column])))
+        column++;
+    return column;
 }
 
 /* Data is mostly numbers, or a label and a number. */
 static bool looks_like_data(const qn_row *row, qn_label_test is_label)
 {
-    size_t margin = empty_margin(row), numeric = count_numeric(row);
-    return 2 * numeric > row->count - margin || (numeric > 0 && has_label(row, is_label));
+    size_t numeric = count_numeric(row);
+    return 2 * numeric > count_filled(row) ||
+           (numeric > 0 && label_column(row, is_label) < row->count);
 }
 
 /* Whether the true separator is still inside a field: the comma of "0 1 0,5" is a decimal one. */
@@ -139,26 +150,74 @@ static void keep_header(qn_rows *rows)
         rows->header.fields[i] = g_ascii_strdown(rows->row.fields[i], -1);
 }
 
-/* Reads the lines above the first that looks like data. The header is the last one without a
-   number that is wide enough. A line as wide as the data that has a number is data too, so that a
-   spoilt first row is reported and not taken for a title. */
-static void skip_preamble(qn_rows *rows, const char *text, size_t data_line, size_t width)
+/* Reads the lines above the current one, which is the first that looks like data. The header is the
+   last one without a number that is wide enough. A spoilt row must be reported, and not taken for a
+   title or a header. So the data begins earlier at a line with a label in the data's place, or at
+   lines with a number that are as wide as the data and follow the header or adjoin the data. */
+static void skip_preamble(qn_rows *rows, const char *text, qn_label_test is_label)
 {
-    const char *start = rows->next = text;
-    size_t lines_before = rows->row.line = 0;
-    while (qn_rows_next(rows) && rows->row.line < data_line) {
-        bool has_number = count_numeric(&rows->row) > 0;
-        if (has_number && rows->row.count >= width && rows->header.fields)
+    size_t data_line = rows->row.line, width = count_filled(&rows->row);
+    size_t label = label_column(&rows->row, is_label);
+    label = label < rows->row.count ? label : SIZE_MAX;
+    const char *start = rows->next = text, *previous = text;
+    size_t lines_before = rows->row.line = 0, previous_line = 0;
+    for (const qn_row *row; (row = qn_rows_next(rows)); previous_line = row->line) {
+        if (row->line > previous_line + 1) { /* nothing above adjoins this line */
+            start = previous;
+            lines_before = previous_line;
+        }
+        bool has_number = count_numeric(row) > 0;
+        size_t filled = count_filled(row);
+        if (row->line == data_line || (has_number && filled >= width && rows->header.fields) ||
+            (label < row->count && filled <= width && is_label(row->fields[label])))
             break;
-        if (has_number && rows->row.count == width && rows->row.line + 1 == data_line)
-            break;
-        if (!has_number && rows->row.count >= width)
+        if (!has_number && row->count >= width)
             keep_header(rows);
-        start = rows->next;
-        lines_before = rows->row.line;
+        previous = rows->next;
+        if (!has_number || filled != width) {
+            start = previous;
+            lines_before = row->line;
+        }
     }
     rows->next = start;
     rows->row.line = lines_before;
+}
+
+/* A bit for each of the first 64 columns in which the row has a field. */
+static uint64_t filled_columns(const qn_row *row)
+{
+    uint64_t filled = 0;
+    for (size_t i = 0; i < MIN(row->count, 64); i++)
+        filled |= (uint64_t)(row->fields[i][0] != '\0') << i;
+    return filled;
+}
+
+/* Columns without a name or an entry are spacing. Most tables show in one row that they have none.
+ */
+static void drop_blank_columns(qn_rows *rows)
+{
+    const char *start = rows->next;
+    size_t lines_before = rows->row.line;
+    uint64_t filled = filled_columns(&rows->header);
+    while (qn_rows_next(rows)) {
+        filled |= filled_columns(&rows->row);
+        if ((filled & (filled + 1)) == 0 && filled != 0)
+            break;
+    }
+    rows->next = start;
+    rows->row.line = lines_before;
+    rows->blank_columns = filled == 0 ? 0 : ~filled & UINT64_MAX >> __builtin_clzll(filled);
+
+    qn_row *header = &rows->header;
+    size_t kept = 0;
+    for (size_t i = 0; i < header->count; i++) {
+        char *name = g_steal_pointer(&header->fields[i]);
+        if (is_blank_column(rows, i))
+            g_free(name);
+        else
+            header->fields[kept++] = name;
+    }
+    header->count = kept;
 }
 
 qn_status qn_rows_open(qn_rows **rows, const char *text, const char *name, qn_label_test is_label,
@@ -175,11 +234,8 @@ qn_status qn_rows_open(qn_rows **rows, const char *text, const char *name, qn_la
     for (const char *line; (line = take_line(table, &length));) {
         if (!find_separator(table, line, length, is_label))
             continue;
-        size_t data_line = table->row.line, count = table->row.count;
-        size_t margin = empty_margin(&table->row);
-        /* Fields that are empty in the first row alone are no margin. */
-        table->margin = qn_rows_next(table) ? MIN(margin, empty_margin(&table->row)) : margin;
-        skip_preamble(table, text, data_line, count - table->margin);
+        skip_preamble(table, text, is_label);
+        drop_blank_columns(table);
         *rows = table;
         return QN_OK;
     }

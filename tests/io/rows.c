@@ -31,6 +31,7 @@ static const char *const same_table[] = {
     "0.25,,\n",
     "# comment\n  1\t2  5.0D-1 # half\r 3 4 -1/4\r",
     "sep=;\n;a;b;c\n;1;2;.5\n;3;4;-2.5-001\n",
+    "```csv\n,a,,b,c\n,1,,2,0.5\n,3,,4,-0.25\n```\n",
     "1 2 0,5\n3 4 -0,25\n",
     "M\xfcller\na|b|c\n1|2|+0.5\n3|4|-25e-2\n"};
 
@@ -56,6 +57,9 @@ TEST(utf16_is_text_and_binary_is_not)
 static const char *const refusals[][2] = {
     {"a,b\n1,x\n2,3\n", "f:2: field 2: 'x' is not a number"},
     {"1,x\n2,3\n", "f:1: field 2: 'x' is not a number"},
+    {"1,2\n#DIV/0!,3\n", "f:2: field 1: '#DIV/0!' is not a number"},
+    {"1 #N/A 3\n", "f:1: field 2: '#N/A' is not a number"},
+    {"a,b,c\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1,NaN\n", "f:1: field 2: 'NaN' is not a finite number"},
     {"1,2,3\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1 ******\n", "f:1: field 2: '******' is Fortran's mark of an overflowed field"},
