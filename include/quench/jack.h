@@ -9,7 +9,9 @@
 #ifndef QUENCH_JACK_H
 #define QUENCH_JACK_H
 
+#include <quench/number.h>
 #include <quench/partition.h>
+#include <quench/point.h>
 
 #include <flint/fmpz_poly_q.h>
 
@@ -27,9 +29,9 @@ QN_API void qn_jack_hooks(fmpq_t lower, fmpq_t upper, qn_partition kappa, const 
    Pochhammer symbol (a)_kappa = prod (a + j - i / alpha). */
 QN_API void qn_jack_at_ones(fmpq_t value, qn_partition kappa, const fmpq *alpha, const fmpq_t n);
 
-/* The polynomial in the given normalisation, divided by J. */
-QN_API void qn_jack_scale(fmpq_t scale, qn_partition kappa, const fmpq *alpha,
-                          qn_jack_normalization normalization);
+/* The polynomial in the given normalisation, divided by P. */
+QN_API void qn_jack_scale_from_p(fmpq_t scale, qn_partition kappa, const fmpq *alpha,
+                                 qn_jack_normalization normalization);
 
 /* Expansions. A zeroed struct asks for J in monomials, with alpha symbolic. */
 typedef struct {
@@ -58,10 +60,40 @@ QN_API void qn_jack_table_free(qn_jack_table *table);
 QN_API slong qn_jack_table_shapes(const qn_jack_table *table);
 QN_API const qn_partition_list *qn_jack_table_terms(const qn_jack_table *table);
 
+/* Whether a coefficient is other than 0. */
+QN_API bool qn_jack_table_has(const qn_jack_table *table, slong shape, slong term);
+
 /* One coefficient, in lowest terms: of a table at a rational alpha, or of a symbolic one. */
 QN_API void qn_jack_coefficient(fmpq_t coefficient, const qn_jack_table *table, slong shape,
                                 slong term);
 QN_API void qn_jack_coefficient_in_alpha(fmpz_poly_q_t coefficient, const qn_jack_table *table,
                                          slong shape, slong term);
+
+/* The value at a point, of which `options` gives only alpha and the normalisation. A matrix may
+   be diagonalised on the way. There is an exact form at a matrix; at a list whose real and
+   imaginary parts are rational or quadratic, with at most five independent roots; and at a list
+   that has every conjugate of each member. Otherwise, or if only balls are within the limits, there
+   is a decimal and a radius. A symbolic alpha needs one of the first two cases. */
+QN_API qn_status qn_jack_at(qn_complex *value, qn_partition kappa, const qn_jack_options *options,
+                            qn_point *point, slong digits, const qn_context *ctx, qn_error *err);
+
+typedef enum {
+    QN_WEIGHT_LOWER_HOOKS, /* c */
+    QN_WEIGHT_UPPER_HOOKS, /* c' */
+    QN_WEIGHT_NORM,        /* <f, f> for the polynomial f in its normalisation */
+    QN_WEIGHT_AT_ONES,     /* f(1^n) */
+    QN_WEIGHT_POCHHAMMER,  /* (a)_kappa */
+    QN_WEIGHT_PLANCHEREL,  /* alpha^k k! / (c c'), which adds up to 1 over each degree */
+    QN_WEIGHT_TABLEAUX,    /* k! / c at alpha = 1: the dimension of the representation of S_k */
+    QN_WEIGHT_HCIZ,        /* w in 0F0(X, Y) = sum w f(X) f(Y), for n variables */
+} qn_jack_weight_kind;
+
+#define QN_MAX_WEIGHT_BITS 1000000 /* k times the length of alpha and the parameter */
+
+/* One weight, in factors if it is symbolic. `parameter` is its n or a, and NULL keeps that
+   symbolic. Time O(k log k) multiplications. */
+QN_API qn_status qn_jack_weight(qn_number *weight, qn_jack_weight_kind kind, qn_partition kappa,
+                                const qn_jack_options *options, const fmpq *parameter, slong digits,
+                                qn_error *err);
 
 #endif

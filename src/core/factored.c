@@ -24,6 +24,14 @@ void qn_factored_multiply(qn_factored *product, char *factor, int exponent)
     g_tree_insert(product->exponents, factor, GINT_TO_POINTER(exponent));
 }
 
+char *qn_root_string(const fmpz_t radicand)
+{
+    char *digits = fmpz_get_str(NULL, 10, radicand);
+    char *root = g_strdup_printf("sqrt(%s)", digits);
+    flint_free(digits);
+    return root;
+}
+
 /* The numerator (sign 1) or denominator (sign -1), as a list of the things to multiply. */
 static GPtrArray *side(const qn_factored *product, const fmpz_t constant, int sign)
 {

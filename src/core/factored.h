@@ -19,6 +19,9 @@ void qn_factored_init(qn_factored *product);
 /* Multiplies by a power of the polynomial `factor`, and frees that string. */
 void qn_factored_multiply(qn_factored *product, char *factor, int exponent);
 
+/* "sqrt(radicand)", as a factor. */
+char *qn_root_string(const fmpz_t radicand);
+
 /* The text, to be freed; the product is released. */
 char *qn_factored_finish(qn_factored *product);
 

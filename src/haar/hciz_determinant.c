@@ -205,6 +205,12 @@ static slong binary_scale(qn_ball_spectrum x)
     return scale;
 }
 
+qn_hciz_cost qn_hciz_determinant_cost(slong n)
+{
+    double size = (double)n;
+    return (qn_hciz_cost){.products = size * size * (size + 40), .numbers = 12 * size * size};
+}
+
 void qn_hciz_determinant(acb_t value, qn_ball_spectrum a, qn_ball_spectrum b, slong prec)
 {
     slong n = a.count;

@@ -12,7 +12,7 @@ typedef struct {
     slong count;
 } qn_ball_spectrum;
 
-/* Each method reports what it would cost, so that the cheaper can be taken or both refused. */
+/* Each method reports what it would cost, so that the cheapest can be taken or all refused. */
 typedef struct {
     double products; /* multiplications at the working precision */
     double numbers;  /* held at once */
@@ -24,7 +24,13 @@ qn_hciz_cost qn_hciz_series_cost(qn_ball_spectrum a, qn_ball_spectrum b, slong n
 void qn_hciz_series(acb_t value, qn_ball_spectrum a, qn_ball_spectrum b, slong n, slong prec);
 
 /* As the n by n determinant of exponentials; a and b list all n eigenvalues. */
+qn_hciz_cost qn_hciz_determinant_cost(slong n);
 void qn_hciz_determinant(acb_t value, qn_ball_spectrum a, qn_ball_spectrum b, slong prec);
+
+/* As a determinant of the size of a, whose values are not 0; b lists n distinct eigenvalues,
+   and is reordered. */
+qn_hciz_cost qn_hciz_residues_cost(slong rank, slong n);
+void qn_hciz_residues(acb_t value, qn_ball_spectrum a, qn_ball_spectrum b, slong prec);
 
 /* Row i of `rows` gets the divided differences of 1, x, x^2, ... at the first i + 1 of the last
    `rows` values, with the earlier values joined to every row: entry (i, l) is h_(l-i) of them. */

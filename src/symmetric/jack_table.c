@@ -62,19 +62,17 @@ static qn_status check_cost(const qn_jack_table *table, const qn_partition_list 
 static void set_rational_scale(fmpz_poly_q_t scale, const qn_jack_table *table, qn_partition kappa,
                                qn_jack_normalization normalization)
 {
-    fmpq_t ratio, lower;
+    fmpq_t ratio;
+    fmpz_t leading;
     fmpq_init(ratio);
-    fmpq_init(lower);
-    qn_jack_scale(ratio, kappa, table->alpha, normalization);
-    qn_jack_hooks(lower, NULL, kappa, table->alpha);
-    fmpq_mul(ratio, ratio, lower);
-    fmpz *leading = fmpq_numref(lower);
+    fmpz_init(leading);
+    qn_jack_scale_from_p(ratio, kappa, table->alpha, normalization);
     qn_jack_leading(leading, table, kappa);
     fmpq_div_fmpz(ratio, ratio, leading);
     fmpz_poly_set_fmpz(scale->num, fmpq_numref(ratio));
     fmpz_poly_set_fmpz(scale->den, fmpq_denref(ratio));
     fmpq_clear(ratio);
-    fmpq_clear(lower);
+    fmpz_clear(leading);
 }
 
 static void set_symbolic_scale(fmpz_poly_q_t scale, const qn_jack_table *table, qn_partition kappa,
@@ -202,6 +200,11 @@ slong qn_jack_table_shapes(const qn_jack_table *table)
 const qn_partition_list *qn_jack_table_terms(const qn_jack_table *table)
 {
     return table->terms;
+}
+
+bool qn_jack_table_has(const qn_jack_table *table, slong shape, slong term)
+{
+    return !fmpz_is_zero(qn_jack_term(table, term) + shape);
 }
 
 void qn_jack_coefficient(fmpq_t coefficient, const qn_jack_table *table, slong shape, slong term)

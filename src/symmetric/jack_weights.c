@@ -73,8 +73,8 @@ void qn_jack_at_ones(fmpq_t value, qn_partition kappa, const fmpq *alpha, const 
     cell_product(value, kappa, QN_CELL_CONTENT, alpha, n);
 }
 
-void qn_jack_scale(fmpq_t scale, qn_partition kappa, const fmpq *alpha,
-                   qn_jack_normalization normalization)
+void qn_jack_scale_from_p(fmpq_t scale, qn_partition kappa, const fmpq *alpha,
+                          qn_jack_normalization normalization)
 {
     qn_scale_powers powers = qn_scale_powers_of(normalization);
     fmpq_t factor;
@@ -85,9 +85,9 @@ void qn_jack_scale(fmpq_t scale, qn_partition kappa, const fmpq *alpha,
         fmpz_fac_ui(fmpq_numref(factor), (ulong)qn_partition_size(kappa));
         fmpq_mul(scale, scale, factor);
     }
-    if (powers.lower) {
+    if (!powers.lower) {
         qn_jack_hooks(factor, NULL, kappa, alpha);
-        fmpq_div(scale, scale, factor);
+        fmpq_mul(scale, scale, factor);
     }
     if (powers.upper) {
         qn_jack_hooks(NULL, factor, kappa, alpha);

@@ -61,9 +61,3 @@ qn_partition cli_partition(cli *c, const char *what, const char *text, int **par
         cli_fail(c, err.status, "%s", err.message);
     return kappa;
 }
-
-void cli_set_by_partition(json_t *object, qn_partition key, json_t *value)
-{
-    g_autofree char *name = qn_partition_string(key);
-    json_object_set_new_nocheck(object, name, value);
-}

@@ -14,7 +14,4 @@ bool cli_point(cli *c, const char *name, qn_point *point);
 /* Reads "3,1,1" or "3,1^2", which the message calls `what`. `*parts` is to be freed. */
 qn_partition cli_partition(cli *c, const char *what, const char *text, int **parts);
 
-/* Sets member "3,1,1" of an object, and takes the value. */
-void cli_set_by_partition(json_t *object, qn_partition key, json_t *value);
-
 #endif

@@ -1,0 +1,147 @@
+/* The HCIZ integral as a ball and as a decimal, for each group. */
+#include "hciz_private.h"
+
+#include "symmetric/algebraic.h"
+#include <quench/hyper.h>
+
+void qn_group_alpha(fmpq_t alpha, qn_group group)
+{
+    fmpq_set_si(alpha, group == QN_GROUP_O ? 2 : 1, group == QN_GROUP_SP ? 2 : 1);
+}
+
+qn_status qn_hciz_check(const qn_hciz *integral, qn_error *err)
+{
+    slong longer = MAX(integral->a->n, integral->b->n);
+    if (integral->n < MAX(longer, 1))
+        return qn_fail(err, QN_BAD_INPUT, "%ld eigenvalues do not fit in dimension %ld", longer,
+                       integral->n);
+    if (integral->n > QN_MAX_HCIZ_DIMENSION)
+        return qn_fail(err, QN_LIMIT, "dimension %ld: the limit is %d", integral->n,
+                       QN_MAX_HCIZ_DIMENSION);
+    if (integral->group != QN_GROUP_U && !(integral->a->is_symmetric && integral->b->is_symmetric))
+        return qn_fail(err, QN_BAD_INPUT,
+                       "over O(n) and Sp(n) a matrix must be symmetric: for any other, the "
+                       "integral is no function of the eigenvalues");
+    return QN_OK;
+}
+
+qn_status qn_hciz_prepare(const qn_hciz *integral, qn_error *err)
+{
+    QN_TRY(qn_hciz_check(integral, err));
+    qn_point_diagonalize(integral->a);
+    qn_point_diagonalize(integral->b);
+    return QN_OK;
+}
+
+static guint hash_number(gconstpointer x)
+{
+    return (guint)qqbar_hash(x);
+}
+
+static gboolean equal_numbers(gconstpointer x, gconstpointer y)
+{
+    return qqbar_equal(x, y);
+}
+
+GHashTable *qn_multiplicities(const qn_point *point)
+{
+    GHashTable *counts = g_hash_table_new(hash_number, equal_numbers);
+    for (qqbar_ptr x = point->values; x < point->values + point->n; x++)
+        g_hash_table_insert(counts, x,
+                            GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, x)) + 1));
+    return counts;
+}
+
+/* Whether the conjugates of the eigenvalues are the eigenvalues again, times sign. */
+static bool conjugates_to(const qn_point *point, int sign)
+{
+    g_autoptr(GHashTable) counts = qn_multiplicities(point);
+    qqbar_t image;
+    qqbar_init(image);
+    bool same = true;
+    for (slong i = 0; i < point->n && same; i++) {
+        qqbar_conj(image, point->values + i);
+        if (sign < 0)
+            qqbar_neg(image, image);
+        same = g_hash_table_lookup(counts, image) == g_hash_table_lookup(counts, point->values + i);
+    }
+    qqbar_clear(image);
+    return same;
+}
+
+/* Conjugation may change the signs of t, A and B; the integral keeps its value if they cancel. */
+static bool is_real_by_symmetry(const qn_hciz *integral)
+{
+    int t_sign = qqbar_is_real(integral->t) ? 1 : qqbar_sgn_re(integral->t) == 0 ? -1 : 0;
+    for (int sign = 1; sign >= -1 && t_sign != 0; sign -= 2)
+        if (conjugates_to(integral->a, sign) && conjugates_to(integral->b, sign * t_sign))
+            return true;
+    return false;
+}
+
+static qn_status by_jack_series(acb_t value, const qn_hciz *integral, slong prec,
+                                const qn_context *ctx, qn_error *err)
+{
+    slong n = integral->n;
+    QN_TRY(qn_require_memory(512.0 * (double)n, "the eigenvalues", err));
+    for (slong i = 0; i < integral->a->n; i++)
+        if (!qqbar_is_rational(integral->t))
+            QN_TRY(qn_algebraic_require_small(integral->a->values + i, integral->t, err));
+    qqbar_ptr x = _qqbar_vec_init(2 * n), y = x + n;
+    for (slong i = 0; i < integral->a->n; i++)
+        qqbar_mul(x + i, integral->a->values + i, integral->t);
+    for (slong i = 0; i < integral->b->n; i++)
+        qqbar_set(y + i, integral->b->values + i);
+    fmpq_t alpha;
+    fmpq_init(alpha);
+    qn_group_alpha(alpha, integral->group);
+    qn_hyper_series series = {.alpha = alpha, .degree = QN_HYPER_WHOLE};
+    qn_status status = qn_hyper(value, &series, x, y, n, prec, ctx, err);
+    fmpq_clear(alpha);
+    _qqbar_vec_clear(x, 2 * n);
+    return status;
+}
+
+qn_status qn_hciz_ball(acb_t value, const qn_hciz *integral, slong prec, const qn_context *ctx,
+                       qn_error *err)
+{
+    QN_TRY(qn_hciz_prepare(integral, err));
+    if (integral->group == QN_GROUP_U)
+        QN_TRY(qn_hciz_unitary(value, integral, prec, err));
+    else
+        QN_TRY(by_jack_series(value, integral, prec, ctx, err));
+    if (!acb_is_real(value) && is_real_by_symmetry(integral))
+        arb_zero(acb_imagref(value));
+    return QN_OK;
+}
+
+typedef struct {
+    const qn_hciz *integral;
+    bool logarithm;
+    slong digits;
+    const qn_context *ctx;
+} request;
+
+static qn_status enclose(acb_ptr value, slong prec, void *data, qn_error *err)
+{
+    const request *r = data;
+    QN_TRY(qn_hciz_ball(value, r->integral, prec, r->ctx, err));
+    if (!r->logarithm)
+        return QN_OK;
+    bool on_cut = arb_is_negative(acb_realref(value)) && !acb_is_real(value) &&
+                  arb_contains_zero(acb_imagref(value));
+    if (on_cut && prec > 8 * r->digits + 1024)
+        return qn_fail(err, QN_UNDECIDED,
+                       "the integral cannot be told from a negative number, where the logarithm "
+                       "jumps");
+    acb_log(value, value, prec);
+    return QN_OK;
+}
+
+qn_status qn_hciz_number(qn_complex *value, const qn_hciz *integral, bool logarithm, slong digits,
+                         const qn_context *ctx, qn_error *err)
+{
+    qn_complex_clear(value);
+    return qn_certify_complex(value, 1, enclose, &(request){integral, logarithm, digits, ctx},
+                              digits, err);
+}
