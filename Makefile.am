@@ -33,6 +33,7 @@ dist_doc_DATA = README.md NEWS
 dist_man_MANS =
 nodist_man1_MANS = man/quench.1 $(TOOL_PAGES)
 
+noinst_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES = tests/libharness.la
 tests_libharness_la_SOURCES = tests/harness.c tests/harness.h

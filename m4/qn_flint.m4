@@ -2,7 +2,8 @@
 AC_DEFUN([QN_FLINT], [
   AC_ARG_WITH([flint], [AS_HELP_STRING([--with-flint=PREFIX], [use the FLINT installed under PREFIX])],
     [FLINT_CFLAGS="-isystem $withval/include"
-     FLINT_LIBS="-L$withval/lib -Wl,-rpath,$withval/lib"])
+     FLINT_LIBS="-L$withval/lib -Wl,-rpath,$withval/lib"
+     LDFLAGS="$LDFLAGS -Wl,-rpath,$withval/lib"])
   qn_saved_CPPFLAGS=$CPPFLAGS
   qn_saved_LIBS=$LIBS
   CPPFLAGS="$CPPFLAGS $FLINT_CFLAGS"
