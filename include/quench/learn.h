@@ -16,12 +16,13 @@ typedef enum {
 /* All zero gives the defaults. Sizes are in the units of the couplings' values.
 
    The default ball is the paper's, of radius 2 sqrt(m). It bounds QN_LEARN_MAXENT on SYK couplings;
-   any other fit leaves it if larger couplings match the data. */
+   any other fit leaves it if larger couplings match the data.
+   The default tolerance is 1e-8, kept between 1e-10 and 1e-6 of the linear estimate's size. */
 typedef struct {
     qn_learn_method method;
     double radius;            /* fit over the ball |g|_2 <= radius; */
     double box;               /* if positive, fit over |g_a| <= box instead */
-    double tolerance;         /* largest error that the solver may leave; default 1e-8 */
+    double tolerance;         /* largest error that the solver may leave */
     unsigned max_evaluations; /* of the thermal values; default 2000 */
     bool skip_errors;         /* leave out the error bars of a fit, which cost more than it does */
 } qn_learn_options;

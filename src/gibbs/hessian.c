@@ -53,7 +53,7 @@ static qn_status multiply(qn_gibbs *model, double *products, const double *t, co
     double log_z;
     QN_TRY(qn_gibbs_evaluate(model, mu, &log_z, t, 0, err));
     QN_TRY(qn_require_memory((double)(size * size * sizeof(double)), "the Hessian's kernel", err));
-    g_autofree double *means = g_new(double, size *size);
+    g_autofree double *means = g_new0(double, size *size);
 
     for (size_t k = 0; k < count; k++) {
         double mean = vectors == NULL ? mu[k] : cblas_ddot((int)m, mu, 1, vectors + k * m, 1);

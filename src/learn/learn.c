@@ -1,6 +1,7 @@
 /* The entry to all learners, and the choice among them. */
 #include "learn/maxent.h"
 
+#include <cblas.h>
 #include <glib.h>
 #include <math.h>
 
@@ -58,8 +59,6 @@ static qn_status settle_options(qn_learn_options *options, qn_error *err)
     if ((options->radius > 0 || options->box > 0) && options->method > QN_LEARN_MAXENT)
         return qn_fail(err, QN_BAD_INPUT, "the %s learner takes no ball or box",
                        names[options->method]);
-    if (options->tolerance == 0)
-        options->tolerance = 1e-8;
     if (options->max_evaluations == 0)
         options->max_evaluations = 2000;
     return QN_OK;
@@ -71,6 +70,9 @@ static qn_learn_method choose(const qn_terms *data, const qn_learn_options *opti
         return options->method;
     if (options->radius > 0 || options->box > 0)
         return QN_LEARN_MAXENT;
+    /* The second order is then below the rounding of a fit. */
+    if (data->errors == NULL && cblas_dnrm2((int)data->count, data->values, 1) < 1e-8)
+        return QN_LEARN_LINEAR;
     if (data->n > LARGEST_AUTOMATIC_FIT &&
         qn_series_applies(QN_SERIES_RESUMMED, data, NULL) == QN_OK)
         return QN_LEARN_RESUMMED;

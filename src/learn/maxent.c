@@ -4,8 +4,12 @@
 #include "learn/blend.h"
 
 #include <cblas.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
+
+/* From here on tanh(t) rounds to 1. */
+static const double saturated = 19;
 
 typedef struct {
     qn_fit fit;
@@ -34,11 +38,11 @@ static qn_status solve(job *j, qn_fit_problem problem, qn_error *err)
 }
 
 /* The paper's ball assumes couplings of size 1. Where they may be larger, a fit on the ball is
-   carried on, and is replaced if it then ends inside a ball so wide that tanh(t) rounds to 1. */
+   carried on, and is replaced if it then ends inside the widest ball that makes sense. */
 static qn_status widen(job *j, qn_fit_problem problem, qn_error *err)
 {
     enum { PATIENCE = 400 };
-    problem.radius = 19 * sqrt((double)j->m);
+    problem.radius = saturated * sqrt((double)j->m);
     if (problem.radius <= j->problem.radius || j->report->no_such_state)
         return QN_OK;
     problem.stop_if_impossible = true;
@@ -58,7 +62,6 @@ static qn_status widen(job *j, qn_fit_problem problem, qn_error *err)
 static qn_status solve_within_constraint(job *j, qn_error *err)
 {
     qn_fit_problem problem = j->problem;
-    problem.tolerance = j->z * j->options->tolerance;
     QN_TRY(solve(j, problem, err));
     bool papers_ball = j->options->method == QN_LEARN_MAXENT && qn_has_unit_variance(j->fit.list);
     if (j->outcome.active && j->options->radius == 0 && j->options->box == 0 && !papers_ball)
@@ -163,7 +166,6 @@ static qn_status choose_ridge(job *j, qn_error *err)
 
 static qn_status blend(job *j, qn_error *err)
 {
-    j->problem.tolerance = j->z * j->options->tolerance;
     QN_TRY(qn_blend(&j->fit, &j->blend_error, &j->outcome, j->typical, &j->problem, err));
     j->report->evaluations += j->outcome.evaluations;
 
@@ -182,11 +184,23 @@ static qn_status refuse_unconverged(const job *j, qn_error *err)
         return qn_fail(err, QN_UNDECIDED,
                        "the data cannot fix the couplings to the tolerance of %.2g: their rounding "
                        "to doubles alone moves the fit by about %.1g or more",
-                       j->options->tolerance, j->outcome.error / j->z);
+                       j->problem.tolerance / j->z, j->outcome.error / j->z);
     return qn_fail(err, QN_UNDECIDED,
                    "the fit has not converged after %u evaluations: its error is about %.1g or "
                    "more, and the tolerance is %.2g",
-                   j->report->evaluations, j->outcome.error / j->z, j->options->tolerance);
+                   j->report->evaluations, j->outcome.error / j->z, j->problem.tolerance / j->z);
+}
+
+/* A cold state hardly changes as t grows, so a ridge can hide much of t from the formula for the
+   errors. How far t moves under a weaker ridge is a floor for them. This spoils the fit. */
+static qn_status find_hidden_error(job *j, double *hidden, qn_error *err)
+{
+    const double weakening = 0.125;
+    unsigned evaluations = j->report->evaluations;
+    cblas_dscal((int)j->m, weakening, j->fit.ridge, 1);
+    QN_TRY(refit(j, hidden, err));
+    j->report->evaluations = evaluations;
+    return QN_OK;
 }
 
 /* The ridge pulls t_a by ridge_a t_a, which for a typical t acts as more noise. No error can exceed
@@ -205,21 +219,35 @@ static qn_status set_errors(job *j, qn_terms *couplings, qn_error *err)
     j->report->error_samples = qn_fit_samples(&j->fit);
     QN_TRY(
         qn_fit_variances(couplings->errors, NULL, &j->fit, noise, j->report->error_samples, err));
+    double hidden = 0;
+    if (j->report->regularised)
+        QN_TRY(find_hidden_error(j, &hidden, err));
     double width = 2 * fmin(j->problem.radius, j->problem.box);
     for (size_t a = 0; a < j->m; a++)
-        couplings->errors[a] = fmin(sqrt(couplings->errors[a]), width) / j->z;
+        couplings->errors[a] = fmin(fmax(sqrt(couplings->errors[a]), hidden), width) / j->z;
     return QN_OK;
+}
+
+/* 1e-8 in a coupling, unless the units make that absurdly coarse or fine beside their size. */
+static double tolerance(const job *j)
+{
+    if (j->options->tolerance > 0)
+        return j->z * j->options->tolerance;
+    double size = root_mean_square(j->fit.list->values, j->m);
+    return fmax(CLAMP(1e-8 * j->z, 1e-10 * size, 1e-6 * size), 32 * DBL_EPSILON);
 }
 
 static qn_status fit_couplings(job *j, qn_error *err)
 {
     const qn_terms *data = j->fit.list;
     const qn_learn_options *options = j->options;
-    double radius = options->radius > 0 ? options->radius : 2 * sqrt((double)j->m);
+    double radius = options->radius > 0 ? j->z * options->radius
+                                        : fmin(2 * j->z, saturated) * sqrt((double)j->m);
     j->problem = (qn_fit_problem){.target = data->values,
                                   .ridge = j->fit.ridge,
-                                  .radius = options->box > 0 ? INFINITY : j->z * radius,
+                                  .radius = options->box > 0 ? INFINITY : radius,
                                   .box = options->box > 0 ? j->z * options->box : INFINITY,
+                                  .tolerance = tolerance(j),
                                   .max_evaluations = options->max_evaluations};
     cblas_daxpy((int)j->m, -1, data->values, 1, j->fit.t, 1);
     if (options->method == QN_LEARN_AUTO && data->errors != NULL)

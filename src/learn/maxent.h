@@ -12,7 +12,7 @@ static inline bool qn_has_unit_variance(const qn_terms *list)
     return list->algebra == QN_MAJORANA && list->scale != 1;
 }
 
-/* For options that are checked, with their tolerance and max_evaluations filled in. The method
+/* For options that are checked, with max_evaluations filled in. The method
    QN_LEARN_AUTO lets it regularise, and choose the ball. */
 qn_status qn_learn_maxent(qn_terms *couplings, qn_learn_report *report,
                           const qn_terms *expectations, double beta,

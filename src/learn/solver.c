@@ -1,48 +1,10 @@
 /* A projected quasi-Newton method: see docs/thermal.md. */
-#include "learn/solver.h"
-#include "learn/curvature.h"
+#include "learn/descent.h"
 
-#include <cblas.h>
 #include <float.h>
-#include <glib.h>
-#include <math.h>
 #include <string.h>
 
-enum { RATE_STEPS = 6, BACKTRACKS = 12, VECTORS = 12 };
-
-typedef struct {
-    double *t, *mu, *gradient;
-    double value;
-    double accuracy; /* of mu and value */
-} point;
-
-struct qn_solver {
-    qn_gibbs *model;
-    const qn_context *ctx;
-    size_t m;
-    double least_value; /* minus the largest entropy: no state's expectations lead below it */
-    qn_curvature curvature;
-    double covariance_cost; /* of renewing the preconditioner, in evaluations */
-    double *anchor;         /* where it was last renewed */
-    double anchor_multiplier;
-    unsigned age;  /* in evaluations */
-    bool outdated; /* by a change of the fixed terms */
-    double *ridge; /* the problem's, or zeros */
-    double *vectors;
-
-    /* One run. */
-    const qn_fit_problem *problem;
-    qn_fit_outcome *outcome;
-    point here, trial;
-    double *step, *descent, *spare, *other;
-    bool *fixed;       /* at a face of the box, and pressed against it */
-    double multiplier; /* positive if pressed against the ball */
-    double precision;  /* of an evaluation, relative to the gradient */
-    double finest;     /* the accuracy that the tolerance needs; 0 until known */
-    double step_sizes[RATE_STEPS];
-    unsigned steps;
-    double pace; /* the length of a recent step */
-};
+enum { VECTORS = 12 };
 
 qn_status qn_solver_new(qn_solver **solver, qn_gibbs *model, const qn_terms *list,
                         const qn_context *ctx, qn_error *err)
@@ -84,104 +46,6 @@ void qn_solver_free(qn_solver *solver)
     g_free(solver);
 }
 
-static double dot(const qn_solver *s, const double *a, const double *b)
-{
-    return cblas_ddot((int)s->m, a, 1, b, 1);
-}
-
-static double norm(const qn_solver *s, const double *a)
-{
-    return sqrt(dot(s, a, a));
-}
-
-static double largest(const qn_solver *s, const double *a)
-{
-    return fabs(a[cblas_idamax((int)s->m, a, 1)]);
-}
-
-static void subtract(const qn_solver *s, double *difference, const double *a, const double *b)
-{
-    for (size_t i = 0; i < s->m; i++)
-        difference[i] = a[i] - b[i];
-}
-
-static qn_status evaluate(qn_solver *s, point *p, double accuracy, bool correlate, qn_error *err)
-{
-    double log_z;
-    QN_TRY((correlate ? qn_gibbs_correlate : qn_gibbs_evaluate)(s->model, p->mu, &log_z, p->t,
-                                                                accuracy, err));
-    s->outcome->evaluations++;
-    s->age++;
-    p->value = log_z + dot(s, p->t, s->problem->target);
-    p->accuracy = accuracy + 64 * DBL_EPSILON * (1 + fabs(log_z));
-    if (p->value < s->least_value - 10 * p->accuracy)
-        s->outcome->impossible = true;
-    for (size_t a = 0; a < s->m; a++) {
-        p->value += s->ridge[a] * p->t[a] * p->t[a] / 2;
-        p->gradient[a] = s->problem->target[a] - p->mu[a] + s->ridge[a] * p->t[a];
-    }
-    return QN_OK;
-}
-
-/* Evaluations are only as accurate as the size of the gradient calls for. */
-static double accuracy_needed(const qn_solver *s)
-{
-    double accuracy = fmin(1e-3, s->precision * norm(s, s->descent) / sqrt((double)s->m));
-    return s->finest > 0 ? fmin(accuracy, s->finest) : accuracy;
-}
-
-static void project(const qn_solver *s, double *t)
-{
-    const qn_fit_problem *problem = s->problem;
-    double length = norm(s, t);
-    if (length > problem->radius || s->multiplier > 0)
-        cblas_dscal((int)s->m, problem->radius / length, t, 1);
-    for (size_t a = 0; isfinite(problem->box) && a < s->m; a++)
-        t[a] = CLAMP(t[a], -problem->box, problem->box);
-}
-
-/* Finds which constraints hold the point back, and what they leave of the downhill direction. */
-static void find_constraints(qn_solver *s)
-{
-    const point *p = &s->here;
-    double length = norm(s, p->t);
-    bool on_ball = length >= s->problem->radius * (1 - 1e-12);
-    s->multiplier = on_ball ? fmax(0, -dot(s, p->gradient, p->t) / (length * length)) : 0;
-    s->outcome->active = s->multiplier > 0;
-    for (size_t a = 0; a < s->m; a++) {
-        bool fixed = fabs(p->t[a]) >= s->problem->box && p->gradient[a] * p->t[a] < 0;
-        if (fixed != s->fixed[a]) {
-            qn_curvature_forget(&s->curvature);
-            s->outdated = true;
-        }
-        s->fixed[a] = fixed;
-        s->outcome->active |= fixed;
-        s->descent[a] = fixed ? 0 : -p->gradient[a] - s->multiplier * p->t[a];
-    }
-}
-
-qn_status qn_solver_invert(qn_solver *solver, double *v, qn_error *err)
-{
-    QN_TRY(qn_curvature_invert(&solver->curvature, v, solver->multiplier, err));
-    for (size_t a = 0; a < solver->m; a++)
-        v[a] = solver->fixed[a] ? 0 : v[a];
-    return QN_OK;
-}
-
-/* The quasi-Newton step; on the ball, the best one at right angles to t. */
-static qn_status find_step(qn_solver *s, qn_error *err)
-{
-    memcpy(s->step, s->descent, s->m * sizeof *s->step);
-    QN_TRY(qn_solver_invert(s, s->step, err));
-    if (s->multiplier == 0)
-        return QN_OK;
-    memcpy(s->spare, s->here.t, s->m * sizeof *s->spare);
-    QN_TRY(qn_solver_invert(s, s->spare, err));
-    cblas_daxpy((int)s->m, -dot(s, s->here.t, s->step) / dot(s, s->here.t, s->spare), s->spare, 1,
-                s->step, 1);
-    return QN_OK;
-}
-
 /* How far the state has moved since the preconditioner was made: about the spread of the change in
    the logarithms of its weights. */
 static double drift(const qn_solver *s)
@@ -218,8 +82,8 @@ static bool renewal_pays(const qn_solver *s, bool finishing)
 
 static qn_status renew(qn_solver *s, qn_error *err)
 {
-    QN_TRY(evaluate(s, &s->here, fmin(accuracy_needed(s), 1e-5), true, err));
-    find_constraints(s);
+    QN_TRY(qn_descent_evaluate(s, &s->here, fmin(qn_descent_accuracy(s), 1e-5), true, err));
+    qn_descent_find_constraints(s);
     for (size_t a = 0; a < s->m; a++)
         s->spare[a] = s->ridge[a] + s->multiplier;
     QN_TRY(qn_preconditioner_use_covariance(&s->curvature.preconditioner, s->model, s->spare,
@@ -233,64 +97,8 @@ static qn_status renew(qn_solver *s, qn_error *err)
     return QN_OK;
 }
 
-/* Gives the curvature the move to the trial point, which it leaves in s->spare, and returns the
-   slope of the Lagrangian along that move at both ends. */
-static void learn_from_trial(qn_solver *s, double slopes[2])
-{
-    double *move = s->spare;
-    double *change = s->other;
-    subtract(s, move, s->trial.t, s->here.t);
-    for (size_t a = 0; a < s->m; a++)
-        change[a] = s->fixed[a] ? 0 : s->trial.gradient[a] - s->here.gradient[a];
-    slopes[0] = -dot(s, move, s->descent);
-    slopes[1] = slopes[0] + dot(s, move, change) + s->multiplier * dot(s, move, move);
-    qn_curvature_add(&s->curvature, move, change);
-}
-
-/* Near the minimum the values are lost in their errors, and the slopes decide. */
-static bool is_lower(const qn_solver *s, const double slopes[2])
-{
-    double gain = s->here.value - s->trial.value;
-    double doubt = 2 * (s->here.accuracy + s->trial.accuracy);
-    return slopes[0] < 0 && (gain > doubt || (gain >= -doubt && slopes[1] <= -0.9 * slopes[0]));
-}
-
-/* Where the minimum lay along a step, in units of the move tried, tells whether the preconditioner
-   is too bold or too timid. The covariance bounds the Hessian, so it is never too bold. */
-static void rescale(qn_solver *s, double fraction, double best)
-{
-    qn_curvature *c = &s->curvature;
-    if (best > 0 && (fraction == 1 || best < 1))
-        c->scale *= sqrt(CLAMP(best * fraction, 0.25, 2));
-    c->scale = fmax(c->scale, c->preconditioner.factor != NULL ? 0.7 : 0.05);
-}
-
-static qn_status search_line(qn_solver *s, bool *moved, qn_error *err)
-{
-    double fraction = fmin(1, fmax(1, norm(s, s->here.t)) / 2 / norm(s, s->step));
-    *moved = false;
-    for (unsigned k = 0; k < BACKTRACKS && !*moved; k++) {
-        double slopes[2];
-        for (size_t a = 0; a < s->m; a++)
-            s->trial.t[a] = s->here.t[a] + fraction * s->step[a];
-        project(s, s->trial.t);
-        QN_TRY(evaluate(s, &s->trial, accuracy_needed(s), false, err));
-        learn_from_trial(s, slopes);
-        *moved = is_lower(s, slopes);
-        double best = slopes[0] / (slopes[0] - slopes[1]);
-        rescale(s, fraction, best);
-        fraction *= best > 0.1 ? fmin(best, 0.5) : 0.1;
-    }
-    if (*moved) {
-        s->pace = fmax(s->pace / 2, norm(s, s->spare));
-        point left = s->here;
-        s->here = s->trial;
-        s->trial = left;
-    }
-    return QN_OK;
-}
-
-/* The steps to come add up to about step / (1 - rate). */
+/* The steps to come add up to about step / (1 - rate). A slow rate is hard to see in a few steps,
+   but shows in the length of the run. */
 static double distance_left(const qn_solver *s)
 {
     double size = largest(s, s->step);
@@ -298,7 +106,7 @@ static double distance_left(const qn_solver *s)
     double rate = 0;
     if (back > 0 && size > 0)
         rate = pow(size / s->step_sizes[(s->steps - back) % RATE_STEPS], 1.0 / back);
-    return 2 * size / (1 - fmin(rate, 0.9));
+    return 3 * size / (1 - fmin(rate, 0.9)) * fmax(1, MIN(s->steps, s->age) / 100.0);
 }
 
 /* The factor by which independent errors in the expectations grow in t. */
@@ -313,8 +121,7 @@ static qn_status find_growth(qn_solver *s, double *growth, qn_error *err)
 }
 
 /* A small step shows convergence only if the preconditioner is current, and the gradient is
-   accurate enough for the conditioning. Sets *done, or else mends whichever of those was lacking.
- */
+   accurate enough for the conditioning. Sets *done, or else mends what was lacking. */
 static qn_status confirm(qn_solver *s, bool *done, qn_error *err)
 {
     if (renewal_pays(s, true))
@@ -330,7 +137,7 @@ static qn_status confirm(qn_solver *s, bool *done, qn_error *err)
         s->outcome->converged = *done = true;
     } else {
         s->finest = needed / 2;
-        return evaluate(s, &s->here, s->finest, false, err);
+        return qn_descent_evaluate(s, &s->here, s->finest, false, err);
     }
     return QN_OK;
 }
@@ -348,7 +155,7 @@ static qn_status recover(qn_solver *s, bool *done, qn_error *err)
     s->curvature.scale = 1;
     if (can_afford_covariance(s))
         return renew(s, err);
-    return evaluate(s, &s->here, accuracy_needed(s), false, err);
+    return qn_descent_evaluate(s, &s->here, qn_descent_accuracy(s), false, err);
 }
 
 /* A long run looks, now and then, whether rounding will keep it from ever finishing. */
@@ -368,10 +175,10 @@ static qn_status give_up_if_hopeless(qn_solver *s, bool *done, qn_error *err)
 
 static qn_status iterate(qn_solver *s, bool *done, qn_error *err)
 {
-    find_constraints(s);
+    qn_descent_find_constraints(s);
     if (renewal_pays(s, false))
         QN_TRY(renew(s, err));
-    QN_TRY(find_step(s, err));
+    QN_TRY(qn_descent_find_step(s, err));
     s->outcome->error = distance_left(s);
     if (s->outcome->error <= s->problem->tolerance || largest(s, s->descent) <= 8 * DBL_EPSILON)
         return confirm(s, done, err);
@@ -380,7 +187,7 @@ static qn_status iterate(qn_solver *s, bool *done, qn_error *err)
     double digits = fmax(1, -log(s->problem->tolerance));
     qn_progress(s->ctx, "fit", CLAMP(-log(s->outcome->error), 0, digits), digits);
     bool moved;
-    QN_TRY(search_line(s, &moved, err));
+    QN_TRY(qn_descent_search_line(s, &moved, err));
     return moved ? give_up_if_hopeless(s, done, err) : recover(s, done, err);
 }
 
@@ -402,7 +209,7 @@ static void begin(qn_solver *s, qn_fit_outcome *outcome, const double *t,
         s->here.t[a] = t[a];
         s->descent[a] = problem->target[a] - (s->age > 0 ? s->here.mu[a] : 0);
     }
-    project(s, s->here.t);
+    qn_descent_project(s, s->here.t);
 }
 
 qn_status qn_solver_run(qn_solver *solver, qn_fit_outcome *outcome, double *t,
@@ -411,7 +218,7 @@ qn_status qn_solver_run(qn_solver *solver, qn_fit_outcome *outcome, double *t,
     qn_solver *s = solver;
     qn_preconditioner *preconditioner = &s->curvature.preconditioner;
     begin(s, outcome, t, problem);
-    QN_TRY(evaluate(s, &s->here, accuracy_needed(s), false, err));
+    QN_TRY(qn_descent_evaluate(s, &s->here, qn_descent_accuracy(s), false, err));
     if (preconditioner->mean == NULL)
         qn_preconditioner_use_series(preconditioner, problem->target);
 
@@ -424,6 +231,6 @@ qn_status qn_solver_run(qn_solver *solver, qn_fit_outcome *outcome, double *t,
     outcome->residual = largest(s, s->spare);
     for (size_t a = 0; a < s->m; a++)
         t[a] = s->here.t[a] + (outcome->converged ? s->step[a] : 0);
-    project(s, t);
+    qn_descent_project(s, t);
     return QN_OK;
 }

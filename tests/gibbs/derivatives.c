@@ -54,7 +54,7 @@ TEST_LOOP(covariance_is_that_of_the_products, 40)
     qn_gibbs *model;
     some_terms(&h, (unsigned)_i);
     size_t m = h.count;
-    size_t b = (size_t)_i % MIN(m - 1, 7);
+    size_t b = (size_t)_i % 7 * m / 8;
     g_autofree double *mu = g_new(double, 4 * m);
     double *column = mu + m;
     double *slow = column + m;

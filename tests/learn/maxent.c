@@ -47,6 +47,28 @@ TEST(random_strings_are_recovered_at_any_scale)
     }
 }
 
+TEST_LOOP(the_units_of_energy_do_not_matter, 5)
+{
+    static const double units[] = {1e-21, 1e-9, 1e4, 1e9, 1e15};
+    g_auto(experiment) e = {0};
+    heisenberg_chain(&e.truth, 4, 1);
+    for (size_t a = 0; a < e.truth.count; a++)
+        e.truth.values[a] *= units[_i];
+    measure(&e, 1 / units[_i], 0, 0);
+    learn(&e, (qn_learn_options){0});
+    ck_assert_double_lt(e.max / units[_i], 1e-6);
+    ck_assert(!e.report.constraint_active);
+}
+
+TEST_LOOP(a_very_hot_state_gives_what_its_digits_hold, 8)
+{
+    g_auto(experiment) e = {0};
+    double beta = pow(10, -4 - _i);
+    measure_syk(&e, 10, beta, 0, 1);
+    learn(&e, (qn_learn_options){0});
+    ck_assert_double_lt(e.max, 1e-8 + 1e-14 / beta);
+}
+
 /* The gradient of the objective at the fit, from the definition of the thermal values. */
 static double *gradient_at_fit(const experiment *e)
 {

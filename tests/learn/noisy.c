@@ -33,6 +33,30 @@ TEST_LOOP(intervals_cover_the_couplings, 4)
     ck_assert_double_eq_tol(covered, 0.95, 0.02);
 }
 
+TEST(a_cold_chain_is_regularised_with_honest_errors)
+{
+    g_auto(experiment) e = {0};
+    heisenberg_chain(&e.truth, 6, 2);
+    measure(&e, 4, 1000, 2);
+    learn(&e, (qn_learn_options){.method = QN_LEARN_LINEAR});
+    double linear = e.rms;
+    learn(&e, (qn_learn_options){0});
+    ck_assert(e.report.regularised && e.rms < linear && e.report.undetermined > 0);
+    ck_assert_double_lt(e.rms, 1.5 * e.report.noise_error);
+}
+
+TEST_LOOP(the_size_of_syk_couplings_is_taken_from_the_data, 2)
+{
+    g_auto(experiment) e = {0};
+    ASSERT_OK(qn_sample_syk(&e.truth, 12, 4, 1, &err));
+    for (size_t a = 0; a < e.truth.count; a++)
+        e.truth.values[a] *= _i ? 4 : 0.25;
+    measure(&e, _i ? 0.25 : 4, 1e4, 1);
+    learn(&e, (qn_learn_options){0});
+    ck_assert_double_lt(e.rms / (_i ? 4 : 0.25), 0.4);
+    ck_assert_double_eq_tol(e.report.noise_error / e.rms, 1, 0.25);
+}
+
 TEST(one_spin_has_the_closed_form_error)
 {
     g_auto(experiment) e = {0};
