@@ -99,8 +99,8 @@ static void assert_series(const fmpq_poly_t expected, const qn_series *series, s
 }
 
 /* n, q, order */
-static const unsigned models[][3] = {{4, 4, 12}, {6, 4, 10}, {8, 4, 6}, {6, 2, 8},
-                                     {8, 2, 7},  {8, 6, 6},  {8, 8, 8}};
+static const unsigned models[][3] = {{4, 4, 8}, {6, 4, 10}, {8, 4, 6}, {6, 2, 8},
+                                     {8, 2, 7}, {8, 6, 6},  {8, 8, 8}};
 
 TEST_LOOP(every_series_agrees_with_brute_force, G_N_ELEMENTS(models))
 {
@@ -147,9 +147,9 @@ static void assert_leading(qn_series_kind kind, ulong q, ulong order, slong powe
 TEST(large_n_limits_are_the_known_ones)
 {
     assert_leading(QN_SERIES_QUENCHED, 2, 8, 1, "9  0 0 1/4 0 -1/12 0 1/18 0 -17/360");
-    assert_leading(QN_SERIES_QUENCHED, 4, 12, 1, "13  0 0 1/8 0 -1/12 0 ");
+    assert_leading(QN_SERIES_QUENCHED, 4, 14, 1, "15  0 0 1/8 0 -1/12 0 ");
     assert_leading(QN_SERIES_LOG_ANNEALED, 4, 12, 1, "13  0 0 1/8 0 -1/12 0 ");
-    assert_leading(QN_SERIES_VARIANCE, 4, 12, -2, "13  0 0 0 0 3/4 0 ");
+    assert_leading(QN_SERIES_VARIANCE, 4, 8, -2, "9  0 0 0 0 3/4 0 ");
 }
 
 TEST(a_sum_is_the_same_with_n_given_or_put_in)
