@@ -4,8 +4,11 @@
 
 #include <math.h>
 
-/* The largest n at which the Fisher information of a sampled instance takes about a second. */
+/* The largest n at which the Fisher information of a sampled instance takes a second or two. */
 enum { QUICK_SITES = 16, MOST_SITES = 50000, FLOAT_DIGITS = 3 };
+
+/* Past this truncation error the series understate the shots by a factor of 2 or more. */
+static const double SERIES_RANGE = 0.1;
 
 static const cli_option options[] = {
     {.name = "beta", .argument = "B", .help = "The inverse temperature."},
@@ -14,12 +17,16 @@ static const cli_option options[] = {
      .argument = "rms|l2",
      .help = "Whether E is the root mean square over the couplings or, as in the paper, the "
              "length of the whole error."},
-    {.name = "zeta", .argument = "Z", .help = "The chance of failure in the theorems (default 0.05)."},
+    {.name = "zeta",
+     .argument = "Z",
+     .help = "The chance of failure in the theorems (default 0.05)."},
     {.name = "constant",
      .argument = "C",
      .help = "For Pauli terms, the constant of Theorem D.1, if you have a bound on it."},
     {.name = "fisher", .help = "Compute the Fisher information above n = 16 too."},
-    {.name = "seed", .argument = "S", .help = "Picks the instance if there is no FILE (default 1)."},
+    {.name = "seed",
+     .argument = "S",
+     .help = "Picks the instance if there is no FILE (default 1)."},
     {0}};
 
 typedef struct {
@@ -97,10 +104,10 @@ static qn_status read_request(cli *c, job *j)
     j->beta_value = qn_nearest_double(j->beta);
     double root_m = sqrt((double)j->request.terms);
     j->rms = qn_nearest_double(j->error) / (j->request.error_is_total ? root_m : 1);
-    json_object_update_new(j->result, json_pack("{s:I, s:o, s:o}", "terms",
-                                                (json_int_t)j->request.terms, "rms_error",
-                                                cli_json_double(j->rms), "l2_error",
-                                                cli_json_double(j->rms * root_m)));
+    json_object_update_new(j->result,
+                           json_pack("{s:I, s:o, s:o}", "terms", (json_int_t)j->request.terms,
+                                     "rms_error", cli_json_double(j->rms), "l2_error",
+                                     cli_json_double(j->rms * root_m)));
     return QN_OK;
 }
 
@@ -118,20 +125,35 @@ static qn_status add_budget(cli *c, job *j, const char *source, qn_budget which,
     QN_TRY(qn_shot_budget(budget, which, &j->request, digits, &c->error));
     json_t *numbers[2];
     for (size_t k = 0; k < 2; k++) {
-        numbers[k] = cli_json_number(is_estimate ? &(qn_number){.decimal = budget[k].decimal}
-                                                 : &budget[k]);
+        numbers[k] =
+            cli_json_number(is_estimate ? &(qn_number){.decimal = budget[k].decimal} : &budget[k]);
         qn_number_clear(&budget[k]);
     }
     add_row(j, source, is_estimate ? "instance" : "theorem", numbers[0], numbers[1]);
     return QN_OK;
 }
 
-/* From the variance of a coupling at one shot a term. */
-static void add_prediction(job *j, const char *source, const char *kind, double variance)
+/* In the form of the other rows' numbers. */
+static json_t *rounded(const cli *c, double value)
 {
-    double shots = ceil(variance / (j->rms * j->rms));
-    add_row(j, source, kind, cli_json_double(shots),
-            cli_json_double(shots * (double)j->request.terms));
+    qn_number number = {0};
+    arb_t ball;
+    arb_init(ball);
+    arb_set_d(ball, value);
+    if (isfinite(value))
+        qn_number_set_arb(&number, ball, MIN(c->digits, FLOAT_DIGITS));
+    json_t *result = cli_json_number(&(qn_number){.decimal = number.decimal});
+    qn_number_clear(&number);
+    arb_clear(ball);
+    return result;
+}
+
+/* From the variance of a coupling at one shot a term. */
+static void add_prediction(const cli *c, job *j, const char *source, const char *kind,
+                           double variance)
+{
+    double shots = fmax(ceil(variance / (j->rms * j->rms)), 1);
+    add_row(j, source, kind, rounded(c, shots), rounded(c, shots * (double)j->request.terms));
 }
 
 static qn_status add_theorems(cli *c, job *j)
@@ -167,7 +189,7 @@ static qn_status add_instance(cli *c, job *j)
         QN_TRY(add_budget(c, j, "theorem-6.3", QN_BUDGET_THEOREM_6_3, true));
     if (fisher.lambda_min > 0 && j->couplings.algebra == QN_PAULI)
         QN_TRY(add_budget(c, j, "corollary-d.4", QN_BUDGET_COROLLARY_D_4, true));
-    add_prediction(j, "fisher", "instance", fisher.mean_variance);
+    add_prediction(c, j, "fisher", "instance", fisher.mean_variance);
     return QN_OK;
 }
 
@@ -178,7 +200,8 @@ static qn_status add_series(cli *c, job *j)
     QN_TRY(qn_series_variance(&variance, &truncation, n, j->beta_value * j->scale / qn_sigma(n, 4),
                               &c->context, &c->error));
     json_object_set_new(j->result, "resummed_truncation", cli_json_double(truncation));
-    add_prediction(j, "series", "estimate", variance);
+    if (truncation < SERIES_RANGE)
+        add_prediction(c, j, "series", "estimate", variance);
     return QN_OK;
 }
 
@@ -191,7 +214,7 @@ static qn_status answer(cli *c, job *j)
         QN_TRY(add_instance(c, j));
     if (j->is_syk && j->request.n >= 6 && j->request.n <= QN_MAX_SITES)
         QN_TRY(add_series(c, j));
-    add_prediction(j, "floor", "estimate", pow(j->beta_value * j->scale, -2));
+    add_prediction(c, j, "floor", "estimate", pow(j->beta_value * j->scale, -2));
     json_object_set(j->result, "budgets", j->rows);
     return cli_print(c, json_incref(j->result));
 }

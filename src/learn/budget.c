@@ -151,8 +151,7 @@ qn_status qn_shot_budget(qn_number budget[2], qn_budget which, const qn_budget_r
     return qn_certify(budget, 2, enclose_budget, &(question){which, request}, digits, err);
 }
 
-/* One shot gives u the variance 1 / (z r)^2, and a part of the couplings that has degree d in u
-   takes d times its share of that. All that is not of degree 1 or 2 is counted as cubic. */
+/* With N shots, noise is a share 1 / (N (z r)^2) of u. The table says what a small share costs. */
 qn_status qn_series_variance(double *mean_variance, double *truncation, unsigned n, double beta,
                              const qn_context *ctx, qn_error *err)
 {
@@ -162,10 +161,11 @@ qn_status qn_series_variance(double *mean_variance, double *truncation, unsigned
     g_autofree qn_profile_table *table = g_new(qn_profile_table, 1);
     QN_TRY(qn_profile_load(table, ctx, err));
     qn_profile profile = qn_profile_at(table, n, beta);
-    double beyond_first = 1 - pow(qn_profile_weight(&profile, 0, 0), 2);
-    double beyond_second = pow(profile.value[QN_PROFILE_QUADRATIC], 2);
+    const double share = 1e-3;
+    double gain =
+        pow(qn_profile_weight(&profile, 0, 0), 2) + qn_profile_loss(&profile, share) / share;
     double signal = beta * qn_sigma(n, 4) * qn_profile_amplitude(&profile, n, beta);
-    *mean_variance = (1 + beyond_first + beyond_second) / (signal * signal);
+    *mean_variance = gain / (signal * signal);
     *truncation = profile.value[QN_PROFILE_ERROR];
     return QN_OK;
 }
