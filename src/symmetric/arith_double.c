@@ -22,7 +22,6 @@ static inline void num_guard(num *z)
 }
 
 #define LANES 4
-#define BATCH 128
 #define STEPS_WORTH_A_THREAD 2e7
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define KERNEL __attribute__((target_clones("fma", "default")))
@@ -33,85 +32,86 @@ static inline void num_guard(num *z)
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(8), may_alias));
 
 #define AS_LANES(x) (*(lanes *)(x))
-#define lanes_scale(z, x, scalar, count, prec) (AS_LANES(z) = AS_LANES(x) * *(scalar))
+#define lanes_scale(z, x, scalar, count, prec) ((void)(prec), AS_LANES(z) = AS_LANES(x) * *(scalar))
 #define lanes_mul(z, x, y, count, prec) (AS_LANES(z) = AS_LANES(x) * AS_LANES(y))
-#define lanes_addmul(z, x, y, count, prec) (AS_LANES(z) += AS_LANES(x) * AS_LANES(y))
-
-static inline __attribute__((always_inline)) void lanes_accumulate(num *sums, const num *weights,
-                                                                   const num *const *rows,
-                                                                   slong batch, slong lead,
-                                                                   slong count, FLOAT)
-{
-    for (slong i = 0; i < lead + count; i += 4) {
-        lanes first = {0}, second = {0}, third = {0}, fourth = {0};
-        for (slong b = 0; b < batch; b++) {
-            lanes weight = AS_LANES(weights + b * LANES);
-            first += weight * rows[b][i];
-            second += weight * rows[b][i + 1];
-            third += weight * rows[b][i + 2];
-            fourth += weight * rows[b][i + 3];
-        }
-        AS_LANES(sums + i * LANES) += first;
-        AS_LANES(sums + (i + 1) * LANES) += second;
-        AS_LANES(sums + (i + 2) * LANES) += third;
-        AS_LANES(sums + (i + 3) * LANES) += fourth;
-    }
-}
+#define num_compare_sizes(x, y) qn_ascending(&(double){fabs(*(x))}, &(double){fabs(*(y))})
 
 #include "symmetric/generic/branching.h"
 
-/* The Jack polynomials at x / scale and at |x| / scale, which is within the unit cube. */
-typedef struct {
-    double *values, *sizes;
-    double scale;
-} argument;
-
-static argument argument_new(const qn_lattice *lattice, const double *x, slong n,
-                             const qn_context *ctx)
+/* Four first rows of mu at a time, from the longest down; a last group that is short repeats row
+   0 and leaves the repeats out. */
+KERNEL static void strips_sum(num *total, const strips *s, const num *stored, slong choices)
 {
-    argument a = {.scale = 1};
-    if (!x)
-        return a;
-    double largest = 0;
-    bool positive = true;
-    for (slong i = 0; i < n; i++) {
-        largest = MAX(largest, fabs(x[i]));
-        positive = positive && x[i] > 0;
+    lanes sum = {0};
+    for (slong i = s->lead + s->count - 1; i >= 0; i -= 4) {
+        const num *rows[] = {stored + i, stored + MAX(i - 1, 0), stored + MAX(i - 2, 0),
+                             stored + MAX(i - 3, 0)};
+        lanes parts[4] = {0};
+        for (slong b = 0; b < choices; b++) {
+            lanes weight = AS_LANES(s->weights + b * LANES);
+            slong offset = s->offsets[b];
+            parts[0] += weight * rows[0][offset];
+            parts[1] += weight * rows[1][offset];
+            parts[2] += weight * rows[2][offset];
+            parts[3] += weight * rows[3][offset];
+        }
+        const num *firsts = s->firsts + i * LANES;
+        sum += parts[0] * AS_LANES(firsts);
+        if (i >= 1)
+            sum += parts[1] * AS_LANES(firsts - LANES);
+        if (i >= 2)
+            sum += parts[2] * AS_LANES(firsts - 2 * LANES);
+        if (i >= 3)
+            sum += parts[3] * AS_LANES(firsts - 3 * LANES);
     }
-    a.scale = largest;
-    g_autofree double *scaled = g_new0(double, (gsize)n);
-    for (slong i = 0; i < n; i++)
-        scaled[i] = x[i] / largest;
-    a.values = a.sizes = jack_values_new(lattice, scaled, n, 0, ctx);
-    if (positive)
-        return a;
-    for (slong i = 0; i < n; i++)
-        scaled[i] = fabs(scaled[i]);
-    a.sizes = jack_values_new(lattice, scaled, n, 0, ctx);
-    return a;
+    AS_LANES(total) = sum;
 }
 
-static void argument_free(argument *a)
+/* An argument as one or two tracks: x / scale and, if that differs, |x| / scale. */
+typedef struct {
+    double scale, *scaled;
+    const track *values, *sizes;
+} argument;
+
+static argument add_argument(track *tracks, slong *count, const double *x, slong n)
 {
-    if (a->sizes != a->values)
-        g_free(a->sizes);
-    g_free(a->values);
+    argument a = {0, g_new(double, 2 * (gsize)n), tracks + *count, NULL};
+    bool positive = true;
+    for (slong i = 0; i < n; i++) {
+        a.scale = MAX(a.scale, fabs(x[i]));
+        positive = positive && x[i] > 0;
+    }
+    for (slong copy = 0; copy < (positive ? 1 : 2); copy++) {
+        track *t = tracks + (*count)++;
+        *t = (track){g_new(const num *, (gsize)n), n, .values = NULL};
+        for (slong i = 0; i < n; i++) {
+            a.scaled[copy * n + i] = (copy ? fabs(x[i]) : x[i]) / a.scale;
+            t->x[i] = a.scaled + copy * n + i;
+        }
+        a.sizes = t;
+    }
+    return a;
 }
 
 qn_float_sum qn_float_branching_sum(const qn_pfq *pfq, const qn_lattice *lattice, const double *x,
                                     slong x_rank, const double *y, slong y_rank,
                                     const qn_context *ctx)
 {
-    argument at_x = argument_new(lattice, x, x_rank, ctx);
-    argument at_y = argument_new(lattice, y, y_rank, ctx);
+    track tracks[4], none = {0};
+    slong count = 0;
+    argument at_x = add_argument(tracks, &count, x, x_rank);
+    argument at_y = y ? add_argument(tracks, &count, y, y_rank) : (argument){1, NULL, &none, &none};
+    set_jack_values(tracks, count, lattice, 0, ctx);
     double scale = at_x.scale * at_y.scale, largest = 0;
     g_autofree double *coefficients = coefficients_new(lattice, pfq, &scale, 0);
-    g_autofree double *terms = sums_by_degree(lattice, coefficients, at_x.values, at_y.values, 0);
+    g_autofree double *terms =
+        sums_by_degree(lattice, coefficients, at_x.values->values, at_y.values->values, 0);
     for (slong i = 1; i < lattice->count; i++) {
         coefficients[i] = fabs(coefficients[i]);
         largest = MAX(largest, coefficients[i]);
     }
-    g_autofree double *sizes = sums_by_degree(lattice, coefficients, at_x.sizes, at_y.sizes, 0);
+    g_autofree double *sizes =
+        sums_by_degree(lattice, coefficients, at_x.sizes->values, at_y.sizes->values, 0);
 
     /* The rounding of an eigenvalue counts once for each cell; most others add up at random. */
     qn_float_sum result = {.degree = lattice->job.degree, .error = largest * UNDERFLOW};
@@ -120,7 +120,11 @@ qn_float_sum qn_float_branching_sum(const qn_pfq *pfq, const qn_lattice *lattice
         double roundings = (double)(8 + pfq->p + pfq->q + x_rank + y_rank + (y ? 5 : 3) * k);
         result.error += sizes[k] * roundings * QN_ROUNDOFF;
     }
-    argument_free(&at_x);
-    argument_free(&at_y);
+    for (slong i = 0; i < count; i++) {
+        g_free(tracks[i].x);
+        g_free(tracks[i].values);
+    }
+    g_free(at_x.scaled);
+    g_free(at_y.scaled);
     return result;
 }

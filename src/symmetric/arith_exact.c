@@ -137,20 +137,19 @@ static bool round_values(num *exact, acb_ptr balls, slong first, const qn_lattic
     slong rows = lattice->job.rows;
     g_autofree slong *parts = g_new0(slong, (gsize)rows + 1);
     g_autofree int *lambda = g_new0(int, (gsize)rows);
-    for (slong height = 1; height <= rows; height++)
-        for (slong block = lattice->starts[height - 1]; block < lattice->starts[height]; block++) {
-            qn_span span = qn_lattice_open(lattice, parts, block, height, QN_ANY_LEVEL);
-            slong origin = lattice->blocks[block].origin - first;
-            for (parts[0] = MAX(span.first, -origin); parts[0] < span.first + span.count;
-                 parts[0]++) {
-                for (slong row = 0; row < height; row++)
-                    lambda[row] = (int)parts[row];
-                qn_partition shape = {lambda, parts[0] ? (int)height : 0};
-                slong index = origin + parts[0];
-                if (!round_value(exact + index, balls + index, shape, lattice->job.theta, d, prec))
-                    return false;
-            }
+    for (slong block = 0; block < lattice->starts[rows]; block++) {
+        slong height = lattice->blocks[block].height;
+        qn_span span = qn_lattice_open(lattice, parts, block, QN_ANY_LEVEL);
+        slong origin = lattice->blocks[block].origin - first;
+        for (parts[0] = MAX(span.first, -origin); parts[0] < span.first + span.count; parts[0]++) {
+            for (slong row = 0; row < height; row++)
+                lambda[row] = (int)parts[row];
+            qn_partition shape = {lambda, parts[0] ? (int)height : 0};
+            slong index = origin + parts[0];
+            if (!round_value(exact + index, balls + index, shape, lattice->job.theta, d, prec))
+                return false;
         }
+    }
     return true;
 }
 

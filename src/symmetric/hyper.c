@@ -25,8 +25,9 @@ static qn_status sum_partitions(attempt *a, slong degree, qn_error *err)
     qn_branching_job job =
         qn_pfq_branching_job(&form->pfq, degree, MAX(form->x.rank, form->y.rank));
     qn_lattice lattice;
-    QN_TRY(
-        qn_lattice_init(&lattice, &job, INFINITY, 3 * qn_ball_bytes(a->plan->prec, a->real), err));
+    qn_branching_bytes bytes = {qn_ball_bytes(a->plan->prec, a->real), form->pfq.dimension ? 2 : 1,
+                                0};
+    QN_TRY(qn_lattice_init(&lattice, &job, INFINITY, bytes, err));
     qn_balls(a->real)->branching_sum(a->sum, &form->pfq, &lattice, &form->x, &form->y,
                                      a->plan->prec, a->ctx);
     qn_lattice_clear(&lattice);

@@ -6,6 +6,7 @@
 #include <omp.h>
 
 #define POINTS_WORTH_A_THREAD 64
+#define POINTS_AT_A_TIME 16
 
 typedef struct {
     const qn_hyper_series *series;
@@ -13,6 +14,9 @@ typedef struct {
     slong n, points;
     qn_hyper_double_options options;
     bool real;
+    const qn_context *point_ctx;
+    slong taken, first_failure; /* shared by the threads */
+    qn_error failure;
 } batch;
 
 static qn_status round_to_double(qn_hyper_estimate *result, const acb_t value, bool logarithm,
@@ -81,39 +85,54 @@ static qn_status compute_point(qn_hyper_estimate *result, const batch *b, qn_flo
     return status;
 }
 
-static qn_status compute_points(qn_hyper_estimate *values, const batch *b, const qn_context *ctx,
+/* Takes the next few points until none is left, or one has failed. */
+static void work(qn_hyper_estimate *values, batch *b, const qn_context *ctx)
+{
+    qn_float_worker *worker = qn_float_worker_new(b->series, b->n, b->y, b->point_ctx);
+    for (slong point = 0, end = 0;; point++) {
+        if (point == end) {
+            point = __atomic_fetch_add(&b->taken, POINTS_AT_A_TIME, __ATOMIC_RELAXED);
+            end = point + POINTS_AT_A_TIME;
+            if (point > 0 && point < b->points)
+                qn_progress(ctx, "points", (double)point, (double)b->points);
+        }
+        if (point >= __atomic_load_n(&b->first_failure, __ATOMIC_RELAXED))
+            break;
+        qn_error err;
+        if (compute_point(values + point, b, worker, point, b->point_ctx, &err) == QN_OK)
+            continue;
+#pragma omp critical(qn_hyper_failure)
+        if (point < b->first_failure) {
+            __atomic_store_n(&b->first_failure, point, __ATOMIC_RELAXED);
+            b->failure = err;
+        }
+    }
+    qn_float_worker_free(worker);
+}
+
+static qn_status compute_points(qn_hyper_estimate *values, batch *b, const qn_context *ctx,
                                 qn_error *err)
 {
     int threads = b->points >= POINTS_WORTH_A_THREAD ? qn_thread_count(ctx, 0) : 1;
-    qn_context inner = {.threads = threads > 1 ? 1 : ctx ? ctx->threads : 0};
-    const qn_context *point_ctx = b->points == 1 ? ctx : &inner;
-    slong first_failure = b->points;
-    qn_error failure = {0};
-#pragma omp parallel num_threads(threads) if (threads > 1)
-    {
-        qn_float_worker *worker = qn_float_worker_new(b->series, b->n, b->y, point_ctx);
-#pragma omp for schedule(dynamic, 16)
-        for (slong point = 0; point < b->points; point++) {
-            qn_error own;
-            if (point > __atomic_load_n(&first_failure, __ATOMIC_RELAXED) ||
-                compute_point(values + point, b, worker, point, point_ctx, &own) == QN_OK) {
-                if (point % 64 == 63)
-                    qn_progress(ctx, "points", (double)point, (double)b->points);
-                continue;
-            }
-#pragma omp critical(qn_hyper_failure)
-            if (point < first_failure) {
-                __atomic_store_n(&first_failure, point, __ATOMIC_RELAXED);
-                failure = own;
-            }
+    qn_context quiet = {.threads = threads > 1 ? 1 : ctx ? ctx->threads : 0};
+    b->point_ctx = b->points == 1 ? ctx : &quiet;
+    b->first_failure = b->points;
+    if (threads == 1) {
+        work(values, b, ctx);
+    } else {
+#pragma omp parallel num_threads(threads)
+        {
+            work(values, b, ctx);
+            if (omp_get_thread_num() != 0)
+                flint_cleanup();
         }
-        qn_float_worker_free(worker);
-        if (omp_get_thread_num() != 0)
-            flint_cleanup();
     }
-    if (failure.status != QN_OK && b->points > 1)
-        qn_error_prefix(&failure, "point %ld", first_failure + 1);
-    return failure.status == QN_OK ? QN_OK : qn_fail(err, failure.status, "%s", failure.message);
+    b->point_ctx = NULL;
+    if (b->failure.status == QN_OK)
+        return QN_OK;
+    if (b->points > 1)
+        qn_error_prefix(&b->failure, "point %ld", b->first_failure + 1);
+    return qn_fail(err, b->failure.status, "%s", b->failure.message);
 }
 
 qn_status qn_hyper_doubles(qn_hyper_estimate *values, const qn_hyper_series *series,

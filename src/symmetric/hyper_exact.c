@@ -72,7 +72,8 @@ static qn_status sum_by_recurrence(qn_gaussian *value, const qn_pfq *pfq, const 
 
 typedef struct {
     qn_branching_job job;
-    double steps, bytes_each;
+    double steps;
+    qn_branching_bytes bytes;
 } branching_cost;
 
 static branching_cost weigh_branching(const qn_pfq *pfq, const qn_hyper_problem *p, double budget)
@@ -81,16 +82,18 @@ static branching_cost weigh_branching(const qn_pfq *pfq, const qn_hyper_problem 
     branching_cost cost = {.job = qn_pfq_branching_job(pfq, pfq->last, variables)};
     double bits = (double)qn_exact_jack_bits(&cost.job, p->x, p->n), all = coefficient_bits(pfq);
     double product = qn_ball_cost(bits) * (qn_all_real(p->x, p->n) ? 1 : 3);
+    double longest = bits;
     if (p->y) {
         all += bits;
         bits = (double)qn_exact_jack_bits(&cost.job, p->y, p->n);
+        longest = MAX(longest, bits);
         product += qn_ball_cost(bits) * (qn_all_real(p->y, p->n) ? 1 : 3);
     }
     all += bits;
     qn_branching_size size = qn_branching_measure(&cost.job, budget / product);
     double fractions = size.partitions * (double)(cost.job.rows + 8);
     cost.steps = size.steps * product + fractions * FRACTION_COST * qn_ball_cost(all / 2);
-    cost.bytes_each = 800 + 2 * all;
+    cost.bytes = (qn_branching_bytes){qn_ball_bytes((slong)longest, false), 1, 400 + all};
     return cost;
 }
 
@@ -98,7 +101,7 @@ static qn_status sum_by_branching(qn_gaussian *value, const qn_pfq *pfq, const q
                                   const branching_cost *cost, const qn_context *ctx, qn_error *err)
 {
     qn_lattice lattice;
-    QN_TRY(qn_lattice_init(&lattice, &cost->job, INFINITY, cost->bytes_each, err));
+    QN_TRY(qn_lattice_init(&lattice, &cost->job, INFINITY, cost->bytes, err));
     qn_gaussian *at_x = qn_exact_jack_values(&lattice, p->x, p->n, ctx);
     qn_gaussian *at_y = p->y ? qn_exact_jack_values(&lattice, p->y, p->n, ctx) : NULL;
     qn_exact_branching_sum(value, pfq, &lattice, at_x, at_y);

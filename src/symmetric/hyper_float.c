@@ -249,7 +249,8 @@ static qn_float_sum sum_by_branching(qn_float_worker *w, variant *v, slong degre
 {
     qn_branching_job job = qn_pfq_branching_job(&v->pfq, degree, MAX(w->x_rank, w->y_rank));
     qn_lattice lattice;
-    if (qn_lattice_init(&lattice, &job, MAX_STEPS, 5 * sizeof(double), NULL) != QN_OK)
+    qn_branching_bytes bytes = {sizeof(double), w->dimension ? 4 : 2, 0};
+    if (qn_lattice_init(&lattice, &job, MAX_STEPS, bytes, NULL) != QN_OK)
         return no_sum;
     qn_float_sum sum = qn_float_branching_sum(&v->pfq, &lattice, w->x, w->x_rank,
                                               w->dimension ? w->y : NULL, w->y_rank, w->ctx);

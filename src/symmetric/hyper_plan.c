@@ -110,13 +110,11 @@ static void weigh_sums(planner *p, const qn_form *form, qn_recipe recipe, slong 
     if (!allows(p, QN_BY_BRANCHING))
         return;
     qn_plan plan = draft(p, recipe, QN_BY_BRANCHING, loss, expected);
-    double budget = p->best.steps / product_cost(form, plan.prec), steps = 0;
-    const qn_spectrum *spectra[] = {&form->x, &form->y};
-    for (int i = 0; i < (pfq->dimension ? 2 : 1) && steps < budget; i++) {
-        qn_branching_job job = qn_pfq_branching_job(pfq, degree, spectra[i]->rank);
-        qn_branching_size size = qn_branching_measure(&job, budget);
-        steps += size.steps + size.partitions * (double)(job.rows + 3);
-    }
+    double arguments = pfq->dimension ? 1.7 : 1; /* two share the listing of strips */
+    qn_branching_job job = qn_pfq_branching_job(pfq, degree, MAX(form->x.rank, form->y.rank));
+    qn_branching_size size =
+        qn_branching_measure(&job, p->best.steps / product_cost(form, plan.prec));
+    double steps = size.steps * arguments + size.partitions * (double)(job.rows + 3);
     offer(p, form, plan, steps + (double)(degree * pfq->rows * (pfq->p + pfq->q + 6)));
 }
 

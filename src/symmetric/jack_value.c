@@ -30,7 +30,8 @@ static void inside_init(inside *in, qn_partition kappa, const fmpq_t alpha, slon
 static qn_status inside_lay_out(inside *in, slong prec, bool real, qn_error *err)
 {
     double budget = QN_MAX_BRANCHING_STEPS / qn_ball_cost((double)prec) / (real ? 1 : 3);
-    return qn_lattice_init(&in->lattice, &in->job, budget, 2 * qn_ball_bytes(prec, real), err);
+    return qn_lattice_init(&in->lattice, &in->job, budget,
+                           (qn_branching_bytes){qn_ball_bytes(prec, real), 1, 0}, err);
 }
 
 static void inside_clear(inside *in)

@@ -61,13 +61,17 @@ TEST(conjugate_points_give_a_rational_value)
     qn_gaussians_free(z, 1);
 }
 
-/* Large enough for several threads, and for many batches in a block. */
-TEST(a_large_shape_at_ones_has_its_product_formula)
+/* Large enough for several threads, and for several passes over the variables. */
+TEST_LOOP(a_large_shape_at_ones_has_its_product_formula, 2)
 {
-    qn_partition kappa = {(int[]){15, 11, 7, 4, 1}, 5};
-    g_autoptr(example) e = example_new("", "", "1,1,1,1,1,1,1,1", "", "3/2", 0);
+    qn_partition kappa = {_i ? (int[]){5, 3, 3, 2, 1} : (int[]){15, 11, 7, 4, 1}, 5};
+    slong variables = _i ? 40 : 8;
+    g_autoptr(GString) list = g_string_new("1");
+    for (slong i = 1; i < variables; i++)
+        g_string_append(list, ",1");
+    g_autoptr(example) e = example_new("", "", list->str, "", "3/2", 0);
     fmpq *ones = _fmpq_vec_init(3), *hooks = ones + 1, *n = ones + 2;
-    fmpq_set_si(n, 8, 1);
+    fmpq_set_si(n, variables, 1);
     qn_jack_at_ones(ones, kappa, e->series.alpha, n);
     qn_jack_hooks(hooks, NULL, kappa, e->series.alpha);
     fmpq_div(ones, ones, hooks);

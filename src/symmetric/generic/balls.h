@@ -48,45 +48,84 @@ static void lanes_mul(num *z, const num *x, const num *y, slong count, slong pre
         num_mul(z + lane, x + lane, y + lane, prec);
 }
 
-static void lanes_addmul(num *z, const num *x, const num *y, slong count, slong prec)
+static int num_compare_sizes(const num *x, const num *y)
 {
-    for (slong lane = 0; lane < count; lane++)
-        num_addmul(z + lane, x + lane, y + lane, prec);
-}
-
-static void lanes_accumulate(num *sums, const num *weights, const num *const *rows, slong batch,
-                             slong lead, slong count, slong prec)
-{
-    num column[BATCH]; /* shallow copies, which let Arb round a whole sum once */
-    for (slong i = 0; batch > 0 && i < lead + count; i++) {
-        for (slong b = 0; b < batch; b++)
-            column[b] = rows[b][i];
-        for (slong lane = FLINT_MAX(i - lead, 0); lane < count; lane++) {
-            num *sum = sums + i * LANES + lane;
-            BALL(dot)(sum, sum, 0, weights + lane, LANES, column, 1, batch, prec);
-        }
-    }
+    mag_t x_size, y_size;
+    mag_init(x_size);
+    mag_init(y_size);
+    num_get_mag(x_size, x);
+    num_get_mag(y_size, y);
+    int order = mag_cmp(x_size, y_size);
+    mag_clear(x_size);
+    mag_clear(y_size);
+    return order;
 }
 
 #include "symmetric/generic/branching.h"
 #include "symmetric/generic/continuation.h"
 
-static num *jack_values_at(const qn_lattice *lattice, const qn_spectrum *spectrum, slong prec,
+/* Arb rounds a whole dot product once. Its operands here are shallow copies. */
+static void strips_sum(num *total, const strips *s, const num *stored, slong choices)
+{
+    slong prec = s->tables->f.prec;
+    num column[BATCH];
+    for (slong i = 0; s->height > 1 && i < s->lead + s->count; i++)
+        for (slong start = 0; start < choices; start += BATCH) {
+            slong batch = MIN(BATCH, choices - start);
+            for (slong b = 0; b < batch; b++)
+                column[b] = stored[s->offsets[start + b] + i];
+            for (slong lane = MAX(i - s->lead, 0); lane < s->count; lane++) {
+                num *sum = s->sums + i * LANES + lane;
+                BALL(dot)
+                (sum, start ? sum : NULL, 0, s->weights + start * LANES + lane, LANES, column, 1,
+                 batch, prec);
+            }
+        }
+    for (slong lane = 0; lane < s->count; lane++) {
+        const num *sums = s->height > 1 ? s->sums + lane : stored;
+        BALL(dot)
+        (total + lane, NULL, 0, s->firsts + lane, LANES, sums, s->height > 1 ? LANES : 1,
+         s->lead + lane + 1, prec);
+    }
+    if (s->height == 1)
+        lanes_mul(total, total, s->weights, s->count, prec);
+}
+
+static num *groups_new(const qn_spectrum *spectrum)
+{
+    num *x = num_vec_new(spectrum->groups);
+    for (slong g = 0; g < spectrum->groups; g++)
+        num_set_acb(x + g, spectrum->values + g);
+    return x;
+}
+
+/* Sets values[i] for each of one or two spectra. */
+static void jack_values_at(num **values, const qn_lattice *lattice,
+                           const qn_spectrum *const *spectra, slong count, slong prec,
                            const qn_context *ctx)
 {
-    num *x = num_vec_new(spectrum->rank);
-    for (slong g = 0, i = 0; g < spectrum->groups; g++)
-        for (slong copy = 0; copy < spectrum->multiplicities[g]; copy++)
-            num_set_acb(x + i++, spectrum->values + g);
-    num *values = jack_values_new(lattice, x, spectrum->rank, prec, ctx);
-    num_vec_free(x, spectrum->rank);
-    return values;
+    track tracks[2] = {0};
+    num *groups[2] = {0};
+    for (slong i = 0; i < count; i++) {
+        groups[i] = groups_new(spectra[i]);
+        tracks[i].x = g_new(const num *, (gsize)spectra[i]->rank);
+        for (slong g = 0; g < spectra[i]->groups; g++)
+            for (slong copy = 0; copy < spectra[i]->multiplicities[g]; copy++)
+                tracks[i].x[tracks[i].n++] = groups[i] + g;
+    }
+    set_jack_values(tracks, count, lattice, prec, ctx);
+    for (slong i = 0; i < count; i++) {
+        values[i] = tracks[i].values;
+        g_free(tracks[i].x);
+        num_vec_free(groups[i], spectra[i]->groups);
+    }
 }
 
 static void ball_jack_values(acb_ptr out, slong first, const qn_lattice *lattice,
                              const qn_spectrum *x, slong prec, const qn_context *ctx)
 {
-    num *values = jack_values_at(lattice, x, prec, ctx);
+    num *values = NULL;
+    jack_values_at(&values, lattice, &x, 1, prec, ctx);
     for (slong i = first; i < lattice->count; i++)
         num_get_acb(out + i - first, values + i);
     num_vec_free(values, lattice->count);
@@ -96,27 +135,25 @@ static void ball_branching_sum(acb_t sum, const qn_pfq *pfq, const qn_lattice *l
                                const qn_spectrum *x, const qn_spectrum *y, slong prec,
                                const qn_context *ctx)
 {
-    num *at_x = jack_values_at(lattice, x, prec, ctx);
-    num *at_y = pfq->dimension ? jack_values_at(lattice, y, prec, ctx) : NULL;
+    num *at[2] = {0};
+    jack_values_at(at, lattice, (const qn_spectrum *[]){x, y}, pfq->dimension ? 2 : 1, prec, ctx);
     num *coefficients = coefficients_new(lattice, pfq, NULL, prec);
-    num *sums = sums_by_degree(lattice, coefficients, at_x, at_y, prec);
+    num *sums = sums_by_degree(lattice, coefficients, at[0], at[1], prec);
     for (slong k = lattice->job.degree; k > 0; k--)
         num_add(sums + k - 1, sums + k - 1, sums + k, prec);
     num_get_acb(sum, sums);
     num_vec_free(sums, lattice->job.degree + 1);
     num_vec_free(coefficients, lattice->count);
-    num_vec_free(at_x, lattice->count);
-    if (at_y)
-        num_vec_free(at_y, lattice->count);
+    num_vec_free(at[0], lattice->count);
+    if (at[1])
+        num_vec_free(at[1], lattice->count);
 }
 
 static slong ball_recurrence_sum(acb_t sum, const qn_pfq *pfq, const qn_subsets *subsets,
                                  const qn_spectrum *spectrum, const qn_stop *stop, slong prec,
                                  const qn_context *ctx)
 {
-    num *x = num_vec_new(spectrum->groups + 1), *total = x + spectrum->groups;
-    for (slong g = 0; g < spectrum->groups; g++)
-        num_set_acb(x + g, spectrum->values + g);
+    num *x = groups_new(spectrum), *total = num_vec_new(1);
     recurrence r;
     recurrence_init(&r, pfq, subsets, prec);
     recurrence_start(&r, x);
@@ -135,7 +172,8 @@ static slong ball_recurrence_sum(acb_t sum, const qn_pfq *pfq, const qn_subsets 
     num_get_acb(sum, total);
     mag_clear(size);
     recurrence_clear(&r);
-    num_vec_free(x, spectrum->groups + 1);
+    num_vec_free(x, spectrum->groups);
+    num_vec_free(total, 1);
     return k;
 }
 

@@ -6,6 +6,7 @@
        num_set(z, x), num_set_si(z, k), num_set_gaussian(z, exact, prec)
        num_add, num_mul, num_div, num_addmul (z, x, y, prec), num_addmul_si(z, x, k, prec)
        num_shift(z, x, k, prec)       z = x + k, for a coefficient x
+       num_compare_sizes(x, y)        the sign of |x| - |y|, roughly
        num_guard(z)                   marks a factor that is too large or small to work with */
 #ifndef QUENCH_GENERIC_NUMBERS_H
 #define QUENCH_GENERIC_NUMBERS_H

@@ -63,8 +63,8 @@ static void table_finish(tables *t, slong r, slong last, const num *scale)
 
 /* out = in * prod over i < j < rows of t_(j - i - 1 + skip)(lambda_i - lambda_j), along a span.
    `common` is scratch. */
-static void scale_by_pairs(num *out, const num *in, const tables *t, slong skip, const slong *parts,
-                           slong rows, qn_span span, num *common)
+static void scale_by_pairs(num *restrict out, const num *in, const tables *t, slong skip,
+                           const slong *parts, slong rows, qn_span span, num *restrict common)
 {
     num_set_si(common, 1);
     for (slong i = 1; i < rows && parts[i]; i++)
@@ -73,12 +73,10 @@ static void scale_by_pairs(num *out, const num *in, const tables *t, slong skip,
                 num_mul(common, common, table_of(t, j - i - 1 + skip) + parts[i] - parts[j],
                         t->prec);
     num_guard(common);
-    for (slong v = span.first; v < span.first + span.count; v++)
+    for (slong v = span.first; v < span.first + span.count; v++) {
         num_mul(out + v, in + v, common, t->prec);
-    for (slong j = 1; j < rows; j++) {
-        const num *table = table_of(t, j - 1 + skip);
-        for (slong v = span.first; v < span.first + span.count; v++)
-            num_mul(out + v, out + v, table + v - parts[j], t->prec);
+        for (slong j = rows - 1; j >= 1 && v > parts[j]; j--)
+            num_mul(out + v, out + v, table_of(t, j - 1 + skip) + v - parts[j], t->prec);
     }
 }
 
@@ -127,17 +125,16 @@ static num *coefficients_new(const qn_lattice *lattice, const qn_pfq *pfq, const
     coefficient_tables(&by_row, &by_pair, pfq, scale);
     num *coefficients = num_vec_new(lattice->count), *common = by_row.scratch;
     g_autofree slong *parts = g_new0(slong, (gsize)rows + 1);
-    for (slong height = 1; height <= rows; height++)
-        for (slong block = lattice->starts[height - 1]; block < lattice->starts[height]; block++) {
-            qn_span span = qn_lattice_open(lattice, parts, block, height, QN_ANY_LEVEL);
-            num *out = coefficients + lattice->blocks[block].origin;
-            scale_by_pairs(out, table_of(&by_row, 0), &by_pair, 0, parts, rows, span, common);
-            num_set_si(common, 1);
-            for (slong i = 1; i < height; i++)
-                num_mul(common, common, table_of(&by_row, i) + parts[i], prec);
-            for (slong v = span.first; v < span.first + span.count; v++)
-                num_mul(out + v, out + v, common, prec);
-        }
+    for (slong block = 0; block < lattice->starts[rows]; block++) {
+        qn_span span = qn_lattice_open(lattice, parts, block, QN_ANY_LEVEL);
+        num *out = coefficients + lattice->blocks[block].origin;
+        scale_by_pairs(out, table_of(&by_row, 0), &by_pair, 0, parts, rows, span, common);
+        num_set_si(common, 1);
+        for (slong i = 1; i < rows && parts[i]; i++)
+            num_mul(common, common, table_of(&by_row, i) + parts[i], prec);
+        for (slong v = span.first; v < span.first + span.count; v++)
+            num_mul(out + v, out + v, common, prec);
+    }
     tables_free(&by_row);
     tables_free(&by_pair);
     return coefficients;
