@@ -25,8 +25,8 @@ TEST_LOOP(low_orders_of_the_shipped_tables_are_recomputed, 2)
     qn_calibration_table fresh;
     load(&shipped, (qn_proxy)_i);
     qn_calibration_table_init(&fresh);
-    for (ulong order = 0; order <= 6 - (ulong)_i; order++) {
-        qn_context ctx = {.threads = order == 6 ? 5 : 1 + (int)order % 2};
+    for (ulong order = 0; order <= 5 + (ulong)_i; order++) {
+        qn_context ctx = {.threads = order == 6 ? 3 : 1 + (int)order % 2};
         ASSERT_OK(qn_tabulate(&fresh, order, (qn_proxy)_i, &ctx, &err));
         ck_assert_uint_eq(fresh.order, order);
         assert_start_of(&fresh, &shipped);

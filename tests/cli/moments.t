@@ -4,6 +4,8 @@ $ quench moments --power 6 --q 2
 moment = 15/8*n^6 - 165/8*n^5 + 845/8*n^4 - 2215/8*n^3 + 350*n^2 - 160*n
 $ quench moments --power 2,2 --connected --n 8 --format json
 {"moment": {"exact": "140", "decimal": "140"}}
+$ quench moments --power 8 --q 10 --n 10
+moment = 105
 $ quench moments --power 7
 moment = 0
 $ quench moments --power 14 --recompute | cmp - <(quench moments --power 14)

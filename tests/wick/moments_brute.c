@@ -100,12 +100,12 @@ static void check_moment(qn_moment_spec spec, ulong n)
     fmpq_poly_clear(moment);
 }
 
-static void check_products(qn_moment_spec spec, ulong largest, ulong rest, ulong n)
+static void check_products(qn_moment_spec spec, ulong least, ulong rest, ulong n)
 {
     if (rest == 0)
         check_moment(spec, n);
     spec.traces++;
-    for (ulong power = 1; power <= MIN(largest, rest); power++) {
+    for (ulong power = least; power <= rest; power++) {
         spec.powers[spec.traces - 1] = power;
         check_products(spec, power, rest - power, n);
     }
@@ -115,7 +115,7 @@ TEST_LOOP(every_product_to_power_8_at_n_6_and_8, 6)
 {
     qn_moment_spec spec = {.q = 2 + 2 * ((ulong)_i % 3)};
     for (ulong total = 2; total <= 8; total += 2)
-        check_products(spec, total, total, _i / 3 ? 8 : 6);
+        check_products(spec, 1, total, _i / 3 ? 8 : 6);
 }
 
 static void shuffle_diagram(qn_diagram *diagram, int chords, GRand *random)
