@@ -30,6 +30,8 @@ bool qn_is_term_label(const char *field)
 {
     unsigned sites[QN_MAX_SITES];
     size_t count;
+    if (g_ascii_isdigit(field[*field == '-']) && !strchr(field, ' ')) /* the usual case, quickly */
+        return false;
     return qn_is_pauli_label(field) ||
            (strpbrk(field, "([ ") && qn_parse_site_list(sites, &count, field) && count % 2 == 0);
 }

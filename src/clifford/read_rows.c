@@ -31,10 +31,12 @@ static void note_ending(endings *ends, const qn_row *row)
         ends->digits += (double)ends->last_digits;
     }
     const char *field = row->fields[row->count - 1];
-    field += strspn(field, "+-");
+    field += *field == '-';
     ends->last_line = row->line;
     ends->last_characters = strlen(field);
-    ends->last_digits = strspn(field + strspn(field, "0.,"), "0123456789.,");
+    ends->last_digits = 0;
+    for (; g_ascii_isdigit(*field) || *field == '.' || *field == ','; field++)
+        ends->last_digits += ends->last_digits > 0 || *field > '0';
 }
 
 /* A last line without its end is common, and so is taken as whole, unless its last number is

@@ -1,40 +1,26 @@
 /* Couplings and expectations as CSV. */
 #include "clifford/reader.h"
+#include "io/decimal.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { NUMBER_SIZE = G_ASCII_DTOSTR_BUF_SIZE };
-
-/* 17 digits always read back as the same double. Fewer are tried only where a run shows that they
-   may, so that 0.7 is not written 0.69999999999999996. */
-static size_t format_double(char *text, double value)
-{
-    value += 0.0; /* no "-0" */
-    g_ascii_formatd(text, NUMBER_SIZE, "%.17g", value);
-    if (strstr(text, "00000") || strstr(text, "99999")) {
-        char shorter[NUMBER_SIZE];
-        if (g_ascii_strtod(g_ascii_formatd(shorter, NUMBER_SIZE, "%.15g", value), NULL) == value)
-            return g_strlcpy(text, shorter, NUMBER_SIZE);
-    }
-    return strlen(text);
-}
-
 static void write_stamp(FILE *stream, const qn_terms *list, bool with_beta)
 {
-    char number[NUMBER_SIZE];
+    char number[QN_DOUBLE_TEXT_SIZE];
     fprintf(stream, "# quench %s 1 %s=%u",
             list->kind == QN_COUPLINGS ? "couplings" : "expectations",
             list->algebra == QN_PAULI ? "qubits" : "n", list->n);
     if (list->q > 0)
         fprintf(stream, " q=%u", list->q);
     if (with_beta && (list->beta_text != NULL || list->beta > 0)) {
-        format_double(number, list->beta);
+        qn_format_double(number, list->beta);
         fprintf(stream, " beta=%s", list->beta_text ? list->beta_text : number);
     }
     if (list->convention != QN_CONVENTION_QUENCH) {
         fprintf(stream, " convention=%s", qn_convention_name(list->convention));
-        g_ascii_formatd(number, NUMBER_SIZE, "%.15g", list->scale / qn_convention_scale(list));
+        g_ascii_formatd(number, QN_DOUBLE_TEXT_SIZE, "%.15g",
+                        list->scale / qn_convention_scale(list));
         if (strcmp(number, "1") != 0)
             fprintf(stream, " coupling-scale=%s", number);
     }
@@ -67,16 +53,16 @@ static void write_header(FILE *stream, const qn_terms *list)
 /* A term with fewer sites than there are columns leaves the last ones empty. */
 static void write_row(FILE *stream, const qn_terms *list, qn_term term, const double numbers[3])
 {
-    char row[QN_TERM_TEXT_SIZE + QN_MAX_SITES + 3 * (NUMBER_SIZE + 1)];
+    char row[QN_TERM_TEXT_SIZE + QN_MAX_SITES + 3 * (QN_DOUBLE_TEXT_SIZE + 1)];
     char *end = row + qn_term_format(row, list, term, ',');
-    if (list->algebra == QN_MAJORANA)
+    if (list->algebra == QN_MAJORANA && (list->q == 0 || end == row))
         for (unsigned k = MAX(qn_sites_count(term.sites), 1); k < term_columns(list); k++)
             *end++ = ',';
     const bool present[3] = {true, list->errors != NULL, list->shots != NULL};
     for (size_t k = 0; k < 3; k++)
         if (present[k]) {
             *end++ = ',';
-            end += format_double(end, numbers[k]);
+            end += qn_format_double(end, numbers[k] + 0.0); /* no "-0" */
         }
     *end++ = '\n';
     fwrite(row, 1, (size_t)(end - row), stream);
@@ -84,9 +70,10 @@ static void write_row(FILE *stream, const qn_terms *list, qn_term term, const do
 
 static void write_rows(FILE *stream, const qn_terms *list, const char *prefix)
 {
-    for (size_t a = 0; a < list->count && !ferror(stream); a++) {
+    for (size_t a = 0; a < list->count && !ferror_unlocked(stream); a++) {
         double factor = qn_terms_file_factor(list, a);
-        fputs(prefix, stream);
+        if (prefix != NULL)
+            fputs(prefix, stream);
         write_row(stream, list, list->terms[a],
                   (double[]){factor * list->values[a],
                              list->errors ? fabs(factor) * list->errors[a] : 0,
@@ -98,7 +85,7 @@ void qn_terms_write(FILE *stream, const qn_terms *list)
 {
     write_stamp(stream, list, list->kind == QN_EXPECTATIONS);
     write_header(stream, list);
-    write_rows(stream, list, "");
+    write_rows(stream, list, NULL);
     if (list->constant != 0)
         write_row(stream, list, (qn_term){0}, (double[]){list->constant, 0, 0});
 }
@@ -109,8 +96,8 @@ void qn_terms_write_several(FILE *stream, const qn_terms *lists, size_t count)
     fputs("beta,", stream);
     write_header(stream, lists);
     for (size_t k = 0; k < count; k++) {
-        char prefix[NUMBER_SIZE + 1];
-        g_strlcpy(prefix + format_double(prefix, lists[k].beta), ",", 2);
+        char prefix[QN_DOUBLE_TEXT_SIZE + 1];
+        g_strlcpy(prefix + qn_format_double(prefix, lists[k].beta), ",", 2);
         write_rows(stream, &lists[k], prefix);
     }
 }

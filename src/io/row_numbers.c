@@ -1,4 +1,5 @@
 /* Numbers as spreadsheets and Fortran write them. */
+#include "io/decimal.h"
 #include "io/rows.h"
 
 #include <math.h>
@@ -88,8 +89,8 @@ qn_status qn_rows_exact(fmpq_t re, fmpq_t im, const qn_rows *rows, size_t column
 
 static bool read_whole_double(double *value, const char *text)
 {
-    char *end;
-    *value = g_ascii_strtod(text, &end);
+    const char *end;
+    *value = qn_parse_double(text, &end);
     return end != text && *end == '\0';
 }
 

@@ -6,10 +6,28 @@
 static void store_field(void *field, size_t length, void *data)
 {
     qn_rows *rows = data;
-    if (length == 0 && rows->separator == ' ')
-        return;
     g_string_append_len(rows->storage, field, (gssize)length);
     g_string_append_c(rows->storage, '\0');
+}
+
+/* Puts the fields in the storage, each ending in NUL. Only quotes need a parser. */
+static void store_fields(qn_rows *rows, const char *line, size_t length)
+{
+    g_string_truncate(rows->storage, 0);
+    if (memchr(line, '"', length)) {
+        g_autofree char *copy = g_strndup(line, length);
+        if (rows->separator == ' ')
+            g_strdelimit(copy, "\t", ' ');
+        csv_set_delim(&rows->parser, (unsigned char)rows->separator);
+        csv_parse(&rows->parser, copy, length, store_field, NULL, rows);
+        csv_fini(&rows->parser, store_field, NULL, rows);
+        return;
+    }
+    char *stored = g_string_set_size(rows->storage, length + 1)->str;
+    const char separator = rows->separator, other = separator == ' ' ? '\t' : separator;
+    for (size_t i = 0; i < length; i++)
+        stored[i] = line[i] == separator || line[i] == other ? '\0' : line[i];
+    stored[length] = '\0';
 }
 
 static bool starts_comment(const char *text)
@@ -24,22 +42,20 @@ static bool is_blank_column(const qn_rows *rows, size_t column)
 
 static void split_line(qn_rows *rows, const char *line, size_t length)
 {
-    g_autofree char *spaced = NULL;
-    if (rows->separator == ' ' && memchr(line, '\t', length))
-        line = spaced = g_strdelimit(g_strndup(line, length), "\t", ' ');
-    g_string_truncate(rows->storage, 0);
-    csv_set_delim(&rows->parser, (unsigned char)rows->separator);
-    csv_parse(&rows->parser, line, length, store_field, NULL, rows);
-    csv_fini(&rows->parser, store_field, NULL, rows);
-
+    store_fields(rows, line, length);
     g_ptr_array_set_size(rows->fields, 0);
     size_t count = 0, column = 0;
     char *end = rows->storage->str + rows->storage->len;
     for (char *field = rows->storage->str, *next; field < end; field = next) {
-        next = field + strlen(field) + 1;
-        if (starts_comment(g_strstrip(field)))
+        char *last = field + strlen(field);
+        next = last + 1;
+        while (g_ascii_isspace(*field))
+            field++;
+        while (last > field && g_ascii_isspace(last[-1]))
+            *--last = '\0';
+        if (starts_comment(field))
             break;
-        if (is_blank_column(rows, column++))
+        if ((*field == '\0' && rows->separator == ' ') || is_blank_column(rows, column++))
             continue;
         g_ptr_array_add(rows->fields, field);
         if (*field)
