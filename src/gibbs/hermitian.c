@@ -47,8 +47,9 @@ double qn_hermitian_mean_square(const qn_layout *layout, const double *a)
 }
 
 /* One pass over memory for all the sums, in pieces that stay in the first cache. */
-QN_VECTORISED static void combine(size_t length, const qn_hermitian_sum *sums, unsigned count,
-                                  double *const *inputs, unsigned input_count)
+QN_VECTORISED static void qn_combine_entries(size_t length, const qn_hermitian_sum *sums,
+                                             unsigned count, double *const *inputs,
+                                             unsigned input_count)
 {
     enum { PIECE = 4 };
     for (size_t at = 0; at < length; at += (size_t)4 * PIECE) {
@@ -75,5 +76,5 @@ QN_VECTORISED static void combine(size_t length, const qn_hermitian_sum *sums, u
 void qn_hermitian_combine(const qn_layout *layout, const qn_hermitian_sum *sums, unsigned count,
                           double *const *inputs, unsigned input_count)
 {
-    combine(layout->length, sums, count, inputs, input_count);
+    qn_combine_entries(layout->length, sums, count, inputs, input_count);
 }

@@ -84,8 +84,8 @@ QN_INLINE void unfold_tile(const qn_layout *layout, void *whole, const double *a
     }
 }
 
-QN_VECTORISED static void unfold(const qn_layout *layout, void *whole, const double *a, factor f,
-                                 bool single)
+QN_VECTORISED static void qn_unfold_plane(const qn_layout *layout, void *whole, const double *a,
+                                          factor f, bool single)
 {
     for (size_t column = 0; column < layout->size; column += layout->tile) {
         for (size_t row = column; row < layout->size; row += layout->tile) {
@@ -99,7 +99,7 @@ QN_VECTORISED static void unfold(const qn_layout *layout, void *whole, const dou
 
 void qn_hermitian_unfold(const qn_layout *layout, float *whole, const double *a, unsigned plane)
 {
-    unfold(layout, whole, a, (factor){plane, plane, 0}, true);
+    qn_unfold_plane(layout, whole, a, (factor){plane, plane, 0}, true);
 }
 
 QN_INLINE void add_tile(double *tile, size_t width, const void *whole, size_t at, size_t stride,
@@ -118,8 +118,8 @@ QN_INLINE void add_tile(double *tile, size_t width, const void *whole, size_t at
     }
 }
 
-QN_VECTORISED static void fold(const qn_layout *layout, double *c, const void *whole,
-                               const double weights[4], bool single)
+QN_VECTORISED static void qn_fold_plane(const qn_layout *layout, double *c, const void *whole,
+                                        const double weights[4], bool single)
 {
     for (size_t column = 0; column < layout->size; column += layout->tile) {
         for (size_t row = column; row < layout->size; row += layout->tile) {
@@ -174,10 +174,10 @@ void qn_hermitian_multiply_add(const qn_layout *layout, double *c, const double 
     double *product = scratch + 2 * area;
     for (size_t k = 0; k < schemes[layout->field].count; k++) {
         const real_product *step = &schemes[layout->field].products[k];
-        unfold(layout, left, a, step->left, single);
+        qn_unfold_plane(layout, left, a, step->left, single);
         if (!same)
-            unfold(layout, right, b, step->right, single);
+            qn_unfold_plane(layout, right, b, step->right, single);
         multiply_lower(layout, product, left, right, single);
-        fold(layout, c, product, step->weights, single);
+        qn_fold_plane(layout, c, product, step->weights, single);
     }
 }

@@ -5,7 +5,8 @@
 typedef double qn_double4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef float qn_float4 __attribute__((vector_size(16), aligned(4), may_alias));
 
-/* Neither version fuses multiplications, so both round alike. */
+/* Neither version fuses multiplications, so both round alike. Clang exports the dispatcher even of
+   a static function, which therefore needs the prefix qn_. */
 #if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__SANITIZE_THREAD__)
 #define QN_VECTORISED __attribute__((target_clones("avx2", "default")))
 #else

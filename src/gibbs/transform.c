@@ -85,7 +85,7 @@ void qn_transform_free(qn_transform *transform)
     g_free(transform);
 }
 
-QN_VECTORISED static void walsh(double *buffer, size_t size, size_t width)
+QN_VECTORISED static void qn_walsh_passes(double *buffer, size_t size, size_t width)
 {
     qn_double4 *v = (qn_double4 *)buffer;
     size_t length = size * width / 4;
@@ -113,7 +113,7 @@ QN_VECTORISED static void walsh(double *buffer, size_t size, size_t width)
 
 void qn_walsh(double *buffer, size_t size, size_t width)
 {
-    walsh(buffer, size, width);
+    qn_walsh_passes(buffer, size, width);
 }
 
 static void scatter(const qn_layout *layout, double *matrix, const double *buffer,
@@ -168,7 +168,7 @@ void qn_transform_build(qn_transform *transform, double *matrix, const double *t
             const entry *e = &transform->entries[k];
             buffer[e->slot] += qn_block_sign(e->term, block) * scale * t[e->index];
         }
-        walsh(buffer, layout->size, LANES);
+        qn_walsh_passes(buffer, layout->size, LANES);
         scatter(layout, matrix, buffer, lanes);
     }
 }
@@ -179,7 +179,7 @@ void qn_transform_trace(qn_transform *transform, double *traces, const double *m
     for (guint i = 0; i < transform->batches->len; i++) {
         const batch *lanes = &g_array_index(transform->batches, batch, i);
         gather(transform->layout, transform->buffer, matrix, lanes);
-        walsh(transform->buffer, transform->layout->size, LANES);
+        qn_walsh_passes(transform->buffer, transform->layout->size, LANES);
         for (size_t k = lanes->first; k < lanes->end; k++) {
             const entry *e = &transform->entries[k];
             traces[e->index] += weight * qn_block_sign(e->term, block) * transform->buffer[e->slot];
@@ -199,7 +199,7 @@ void qn_transform_trace_all(qn_transform *transform, double *table, const double
             lanes.x[l] = (uint16_t)((first + l) % size);
         }
         gather(transform->layout, transform->buffer, matrix, &lanes);
-        walsh(transform->buffer, size, LANES);
+        qn_walsh_passes(transform->buffer, size, LANES);
         for (unsigned l = 0; l < lanes.lanes; l++) {
             for (size_t z = 0; z < size; z++) {
                 unsigned hermitian = qn_parity(lanes.x[l] & z) == (lanes.unit[l] != 0);

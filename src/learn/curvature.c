@@ -48,7 +48,7 @@ void qn_curvature_add(qn_curvature *c, const double *s, const double *y)
 }
 
 /* The two-loop recursion, with y + multiplier s for y. */
-qn_status qn_curvature_invert(const qn_curvature *c, double *v, double multiplier, qn_error *err)
+void qn_curvature_invert(const qn_curvature *c, double *v, double multiplier)
 {
     int m = (int)c->m;
     double along[QN_CURVATURE_PAIRS];
@@ -59,7 +59,7 @@ qn_status qn_curvature_invert(const qn_curvature *c, double *v, double multiplie
         cblas_daxpy(m, -along[age], change_of(c, slot), 1, v, 1);
         cblas_daxpy(m, -along[age] * multiplier, step_of(c, slot), 1, v, 1);
     }
-    QN_TRY(qn_precondition(&c->preconditioner, v, err));
+    qn_precondition(&c->preconditioner, v);
     cblas_dscal(m, c->scale, v, 1);
     for (unsigned age = c->count; age-- > 0;) {
         unsigned slot = (c->next + QN_CURVATURE_PAIRS - 1 - age) % QN_CURVATURE_PAIRS;
@@ -69,5 +69,4 @@ qn_status qn_curvature_invert(const qn_curvature *c, double *v, double multiplie
         back /= c->products[slot] + multiplier * c->squares[slot];
         cblas_daxpy(m, along[age] - back, step_of(c, slot), 1, v, 1);
     }
-    return QN_OK;
 }

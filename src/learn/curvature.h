@@ -26,6 +26,6 @@ void qn_curvature_forget(qn_curvature *c);
 void qn_curvature_add(qn_curvature *c, const double *s, const double *y);
 
 /* v = (Hessian + multiplier)^-1 v, roughly. */
-qn_status qn_curvature_invert(const qn_curvature *c, double *v, double multiplier, qn_error *err);
+void qn_curvature_invert(const qn_curvature *c, double *v, double multiplier);
 
 #endif

@@ -59,25 +59,23 @@ void qn_descent_find_constraints(qn_solver *s)
     }
 }
 
-qn_status qn_solver_invert(qn_solver *solver, double *v, qn_error *err)
+void qn_solver_invert(qn_solver *solver, double *v)
 {
-    QN_TRY(qn_curvature_invert(&solver->curvature, v, solver->multiplier, err));
+    qn_curvature_invert(&solver->curvature, v, solver->multiplier);
     for (size_t a = 0; a < solver->m; a++)
         v[a] = solver->fixed[a] ? 0 : v[a];
-    return QN_OK;
 }
 
-qn_status qn_descent_find_step(qn_solver *s, qn_error *err)
+void qn_descent_find_step(qn_solver *s)
 {
     memcpy(s->step, s->descent, s->m * sizeof *s->step);
-    QN_TRY(qn_solver_invert(s, s->step, err));
+    qn_solver_invert(s, s->step);
     if (s->multiplier == 0)
-        return QN_OK;
+        return;
     memcpy(s->spare, s->here.t, s->m * sizeof *s->spare);
-    QN_TRY(qn_solver_invert(s, s->spare, err));
+    qn_solver_invert(s, s->spare);
     cblas_daxpy((int)s->m, -dot(s, s->here.t, s->step) / dot(s, s->here.t, s->spare), s->spare, 1,
                 s->step, 1);
-    return QN_OK;
 }
 
 /* Gives the curvature the move to the trial point, which it leaves in s->spare, and returns the

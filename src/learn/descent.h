@@ -80,7 +80,7 @@ void qn_descent_project(const qn_solver *s, double *t);
 void qn_descent_find_constraints(qn_solver *s);
 
 /* The quasi-Newton step; on the ball, the best one at right angles to t. */
-qn_status qn_descent_find_step(qn_solver *s, qn_error *err);
+void qn_descent_find_step(qn_solver *s);
 
 /* Moves along the step, if some part of it leads down. */
 qn_status qn_descent_search_line(qn_solver *s, bool *moved, qn_error *err);

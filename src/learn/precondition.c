@@ -17,17 +17,15 @@ void qn_preconditioner_init(qn_preconditioner *p, const qn_terms *list)
 
 void qn_preconditioner_clear(qn_preconditioner *p)
 {
-    g_free(p->mean);
+    qn_quartic_map_free(p->series);
     g_free(p->work);
     g_free(p->factor);
 }
 
 void qn_preconditioner_use_series(qn_preconditioner *p, const double *mu)
 {
-    if (p->quartic_sites == 0)
-        return;
-    g_free(p->mean);
-    p->mean = g_memdup2(mu, p->m * sizeof *mu);
+    if (p->quartic_sites > 0 && p->series == NULL)
+        p->series = qn_quartic_map_new(mu, p->quartic_sites);
 }
 
 static double factor_bytes(const qn_preconditioner *p)
@@ -100,18 +98,17 @@ static void solve(const qn_preconditioner *p, double *v)
         v[a] = x[a];
 }
 
-qn_status qn_precondition(const qn_preconditioner *p, double *v, qn_error *err)
+void qn_precondition(const qn_preconditioner *p, double *v)
 {
     int m = (int)p->m;
     if (p->factor != NULL) {
         solve(p, v);
-    } else if (p->mean != NULL) {
+    } else if (p->series != NULL) {
         /* The covariance of the quartets is about exp(A), where A v is the quartic part of
            {sum mu_I Gamma_I, V} / 2. This quadratic is close to exp(-A), and always positive. */
-        QN_TRY(qn_quartic_product(p->work, p->mean, v, p->quartic_sites, err));
+        qn_quartic_map_apply(p->series, p->work, v);
         cblas_daxpy(m, -0.85, p->work, 1, v, 1);
-        QN_TRY(qn_quartic_product(p->work, p->mean, p->work, p->quartic_sites, err));
+        qn_quartic_map_apply(p->series, p->work, p->work);
         cblas_daxpy(m, 0.25, p->work, 1, v, 1);
     }
-    return QN_OK;
 }

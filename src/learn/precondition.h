@@ -2,12 +2,14 @@
 #ifndef QN_LEARN_PRECONDITION_H
 #define QN_LEARN_PRECONDITION_H
 
+#include "learn/quartic_map.h"
+
 #include <quench/gibbs.h>
 
 typedef struct {
     size_t m;
     unsigned quartic_sites; /* n if the terms are all the quartets, else 0 */
-    double *mean;           /* the expectations of the series in use; NULL if there is none */
+    qn_quartic_map *series; /* its map A, if the series is in use */
     double *work;
     void *factor; /* of the covariance, by Cholesky; NULL if there is none */
     bool single;  /* whether it holds floats */
@@ -29,6 +31,6 @@ qn_status qn_preconditioner_use_covariance(qn_preconditioner *p, const qn_gibbs 
                                            const double *shift, const bool *fixed, qn_error *err);
 
 /* v = P v. */
-qn_status qn_precondition(const qn_preconditioner *p, double *v, qn_error *err);
+void qn_precondition(const qn_preconditioner *p, double *v);
 
 #endif

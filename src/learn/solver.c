@@ -1,6 +1,8 @@
 /* A projected quasi-Newton method: see docs/thermal.md. */
 #include "learn/descent.h"
 
+#include "core/random.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -73,7 +75,7 @@ static bool renewal_pays(const qn_solver *s, bool finishing)
     double moved = drift(s);
     double allowed = fmin(largest_drift, 0.3 * sqrt(s->covariance_cost));
     bool series_serves =
-        p->factor == NULL && p->mean != NULL && s->age < LONGEST_WAIT + s->covariance_cost / 2;
+        p->factor == NULL && p->series != NULL && s->age < LONGEST_WAIT + s->covariance_cost / 2;
     if (moved <= (series_serves ? largest_drift : allowed))
         return false;
     bool settled = s->pace * fmin(s->covariance_cost, LONGEST_WAIT) <= moved;
@@ -97,27 +99,36 @@ static qn_status renew(qn_solver *s, qn_error *err)
     return QN_OK;
 }
 
-/* The steps to come add up to about step / (1 - rate). A slow rate is hard to see in a few steps,
-   but shows in the length of the run. */
-static double distance_left(const qn_solver *s)
+/* The factor by which the steps have lately shrunk; 1 if there have been too few to tell. */
+static double rate_of_steps(const qn_solver *s)
 {
-    double size = largest(s, s->step);
     unsigned back = MIN(s->steps, RATE_STEPS);
-    double rate = 0;
-    if (back > 0 && size > 0)
-        rate = pow(size / s->step_sizes[(s->steps - back) % RATE_STEPS], 1.0 / back);
-    return 3 * size / (1 - fmin(rate, 0.9)) * fmax(1, MIN(s->steps, s->age) / 100.0);
+    if (back < RATE_STEPS / 2)
+        return 1;
+    return pow(largest(s, s->step) / s->step_sizes[(s->steps - back) % RATE_STEPS], 1.0 / back);
+}
+
+/* The steps after this one add up to about step rate / (1 - rate), here with wide margins. Among
+   few terms, or in a cold state, a flat direction can lie unseen beneath fast steps. A slow rate is
+   hard to see in a few steps, but shows in the length of the run. */
+static double distance_left(const qn_solver *s, double rate)
+{
+    double margin = CLAMP(2000 / (double)s->m, 1.5, 10);
+    if (norm(s, s->here.t) < 1)
+        margin *= CLAMP(4 * rate, 0.1, 1);
+    double length = fmax(1, MIN(s->steps, s->age) / 100.0);
+    return margin * length * largest(s, s->step) / (1 - fmin(rate, 0.9));
 }
 
 /* The factor by which independent errors in the expectations grow in t. */
-static qn_status find_growth(qn_solver *s, double *growth, qn_error *err)
+static double growth_of_errors(qn_solver *s)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    qn_random stream;
+    const gsl_rng *rng = qn_random_start(&stream, 0, "growth of errors", 0);
     for (size_t a = 0; a < s->m; a++)
-        s->spare[a] = s->fixed[a] ? 0 : g_rand_boolean(random) ? 1 : -1;
-    QN_TRY(qn_solver_invert(s, s->spare, err));
-    *growth = fmax(1, largest(s, s->spare));
-    return QN_OK;
+        s->spare[a] = s->fixed[a] ? 0 : 2 * (double)(gsl_rng_get(rng) & 1) - 1;
+    qn_solver_invert(s, s->spare);
+    return fmax(1, largest(s, s->spare));
 }
 
 /* A small step shows convergence only if the preconditioner is current, and the gradient is
@@ -126,8 +137,7 @@ static qn_status confirm(qn_solver *s, bool *done, qn_error *err)
 {
     if (renewal_pays(s, true))
         return renew(s, err);
-    double growth;
-    QN_TRY(find_growth(s, &growth, err));
+    double growth = growth_of_errors(s);
     double rounding = growth * DBL_EPSILON / 2;
     double needed = s->problem->tolerance / growth;
     if (fmax(rounding, s->outcome->error) > s->problem->tolerance) {
@@ -159,18 +169,15 @@ static qn_status recover(qn_solver *s, bool *done, qn_error *err)
 }
 
 /* A long run looks, now and then, whether rounding will keep it from ever finishing. */
-static qn_status give_up_if_hopeless(qn_solver *s, bool *done, qn_error *err)
+static bool is_hopeless(qn_solver *s)
 {
     enum { INTERVAL = 150 };
     if (s->steps % INTERVAL != 0)
-        return QN_OK;
-    double growth;
-    QN_TRY(find_growth(s, &growth, err));
-    if (growth * DBL_EPSILON > 100 * s->problem->tolerance) {
-        s->outcome->error = growth * DBL_EPSILON / 2;
-        s->outcome->rounding_limit = *done = true;
-    }
-    return QN_OK;
+        return false;
+    double rounding = growth_of_errors(s) * DBL_EPSILON / 2;
+    s->outcome->error = fmax(s->outcome->error, rounding);
+    s->outcome->rounding_limit = rounding > 50 * s->problem->tolerance;
+    return s->outcome->rounding_limit;
 }
 
 static qn_status iterate(qn_solver *s, bool *done, qn_error *err)
@@ -178,17 +185,25 @@ static qn_status iterate(qn_solver *s, bool *done, qn_error *err)
     qn_descent_find_constraints(s);
     if (renewal_pays(s, false))
         QN_TRY(renew(s, err));
-    QN_TRY(qn_descent_find_step(s, err));
-    s->outcome->error = distance_left(s);
-    if (s->outcome->error <= s->problem->tolerance || largest(s, s->descent) <= 8 * DBL_EPSILON)
+    qn_descent_find_step(s);
+    bool exhausted = largest(s, s->descent) <= 8 * DBL_EPSILON;
+    double rate = rate_of_steps(s);
+    s->outcome->error = exhausted ? 2 * largest(s, s->step) : distance_left(s, rate);
+    if (exhausted || s->outcome->error <= s->problem->tolerance)
         return confirm(s, done, err);
+    /* The next evaluation may be the last: make it good enough to confirm. */
+    if (s->finest == 0 && s->outcome->error * rate <= 3 * s->problem->tolerance)
+        s->finest = s->problem->tolerance / growth_of_errors(s) / 2;
 
     s->step_sizes[s->steps++ % RATE_STEPS] = largest(s, s->step);
     double digits = fmax(1, -log(s->problem->tolerance));
     qn_progress(s->ctx, "fit", CLAMP(-log(s->outcome->error), 0, digits), digits);
     bool moved;
     QN_TRY(qn_descent_search_line(s, &moved, err));
-    return moved ? give_up_if_hopeless(s, done, err) : recover(s, done, err);
+    if (!moved)
+        return recover(s, done, err);
+    *done = is_hopeless(s);
+    return QN_OK;
 }
 
 static void begin(qn_solver *s, qn_fit_outcome *outcome, const double *t,
@@ -216,11 +231,9 @@ qn_status qn_solver_run(qn_solver *solver, qn_fit_outcome *outcome, double *t,
                         const qn_fit_problem *problem, qn_error *err)
 {
     qn_solver *s = solver;
-    qn_preconditioner *preconditioner = &s->curvature.preconditioner;
     begin(s, outcome, t, problem);
     QN_TRY(qn_descent_evaluate(s, &s->here, qn_descent_accuracy(s), false, err));
-    if (preconditioner->mean == NULL)
-        qn_preconditioner_use_series(preconditioner, problem->target);
+    qn_preconditioner_use_series(&s->curvature.preconditioner, problem->target);
 
     bool done = false;
     while (!done && outcome->evaluations < problem->max_evaluations &&

@@ -41,6 +41,6 @@ qn_status qn_solver_run(qn_solver *solver, qn_fit_outcome *outcome, double *t,
                         const qn_fit_problem *problem, qn_error *err);
 
 /* After a run, replaces v by an estimate of (K + ridge)^-1 v. */
-qn_status qn_solver_invert(qn_solver *solver, double *v, qn_error *err);
+void qn_solver_invert(qn_solver *solver, double *v);
 
 #endif

@@ -114,7 +114,7 @@ static qn_status add_sample(double *variances, const qn_fit *fit, const double *
     gsl_rng *rng = qn_random_start(&stream, 0, "error bars", sample);
     for (size_t a = 0; a < m; a++)
         t[a] = target[a] = sqrt(noise[a]) * qn_random_normal(rng);
-    QN_TRY(qn_solver_invert(fit->solver, t, err));
+    qn_solver_invert(fit->solver, t);
     double scale = linear_range / cblas_dnrm2((int)m, t, 1);
     double largest = scale * fabs(t[cblas_idamax((int)m, t, 1)]);
     for (size_t a = 0; a < m; a++) {

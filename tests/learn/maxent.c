@@ -1,4 +1,5 @@
 #include "learn/fits.h"
+#include "learn/quartic_map.h"
 
 #include <math.h>
 
@@ -19,6 +20,20 @@ TEST_LOOP(exact_data_give_the_couplings, G_N_ELEMENTS(exact_cases))
     ck_assert_double_lt(e.max, 1e-8);
     ck_assert(e.report.method == QN_LEARN_MAXENT && e.found.errors == NULL);
     ck_assert(!e.report.constraint_active && !e.report.regularised);
+}
+
+TEST_LOOP(the_preconditioners_map_is_the_quartic_product, 3)
+{
+    g_auto(experiment) e = {0};
+    unsigned n = 4 + 4 * (unsigned)_i;
+    measure_syk(&e, n, 1, 0, 1);
+    size_t m = e.truth.count;
+    g_autofree double *products = g_new(double, 2 * m);
+    qn_quartic_map *map = qn_quartic_map_new(e.data.values, n);
+    qn_quartic_map_apply(map, products, e.truth.values);
+    qn_quartic_map_free(map);
+    ASSERT_OK(qn_quartic_product(products + m, e.data.values, e.truth.values, n, &err));
+    ck_assert_double_lt(largest_difference(products, products + m, m), 1e-5);
 }
 
 TEST(a_heisenberg_chain_is_recovered)
