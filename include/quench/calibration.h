@@ -146,9 +146,9 @@ QN_API qn_status qn_calibration_numbers(qn_number numbers[QN_CAL_COUNT],
                                         const fmpq_t beta, slong digits, qn_error *err);
 
 /* Sets limit to the largest beta^2 at which the series is trusted for this even n >= 6: where
-   the order-4 term of m11 is at most half its order-2 term, and the order-3 term of m21 at most
-   half its order-1 term. That is beta = 0.86 at n = 16, and 0.48 as n grows. It is a ratio test,
-   not a theorem. Needs a table of order 4 or more. */
+   beta <= 0.8, the order-4 term of m11 is at most half its order-2 term, and the order-3 term of
+   m21 at most half its order-1 term. That is beta = 0.8 up to n = 16, and 0.48 as n grows. It is a
+   ratio test, not a theorem. Needs a table of order 4 or more. */
 QN_API qn_status qn_calibration_trusted_beta_squared(fmpq_t limit,
                                                      const qn_calibration_table *table,
                                                      const fmpz_t n, qn_error *err);

@@ -217,6 +217,10 @@ qn_status qn_calibration_trusted_beta_squared(fmpq_t limit, const qn_calibration
         fmpq_pow_si(limit, limit, 3);
         fmpq_mul_ui(growth, growth, 12);
         fmpq_div(limit, limit, growth);
+        /* With few sites the low orders are small by accident, and the test is too kind. */
+        const fmpq most = {16, 25};
+        if (fmpq_cmp(limit, &most) > 0)
+            fmpq_set(limit, &most);
     }
     fmpq_clear(growth);
     return status;

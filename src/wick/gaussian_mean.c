@@ -2,7 +2,8 @@
 #include "wick/polynomial.h"
 
 #include <flint/fmpz_mpoly.h>
-#include <string.h>
+
+#define PAIRS_AT_ONCE (1L << 20)
 
 /* ---- Independent standard variables: E x^k = (k-1)!! for even k, and 0 for odd k ---- */
 
@@ -170,9 +171,9 @@ static int compare_filed(const void *a, const void *b)
     return (first->index > second->index) - (first->index < second->index);
 }
 
-static filed_term *file_by_parity(const fmpq_mpoly_t f, slong random, ulong *exponents,
-                                  const fmpq_mpoly_ctx_t ring)
+static filed_term *file_by_parity(const fmpq_mpoly_t f, slong random, const fmpq_mpoly_ctx_t ring)
 {
+    g_autofree ulong *exponents = g_new(ulong, (gsize)fmpq_mpoly_ctx_nvars(ring));
     const slong length = fmpq_mpoly_length(f, ring);
     filed_term *filed = g_new0(filed_term, (gsize)length);
     for (slong i = 0; i < length; i++) {
@@ -186,24 +187,35 @@ static filed_term *file_by_parity(const fmpq_mpoly_t f, slong random, ulong *exp
     return filed;
 }
 
+/* Some neighbouring terms in the file of a polynomial. */
 typedef struct {
     const fmpq_mpoly_struct *whole;
-    const filed_term *next, *end;
-} term_file;
+    const filed_term *terms;
+    slong count;
+} term_run;
 
-/* Sets part to the terms of one parity, which are the next in the file. */
-static void take_part(fmpq_mpoly_t part, term_file *file, ulong *exponents,
-                      const fmpq_mpoly_ctx_t ring)
+/* Takes the first terms off `file`: at most `most`, and all of one parity. */
+static term_run take_run(term_run *file, slong most)
 {
-    const fmpz_mpoly_struct *whole = file->whole->zpoly;
+    term_run run = {file->whole, file->terms, 0};
+    while (run.count < MIN(file->count, most) && run.terms[run.count].parity == run.terms->parity)
+        run.count++;
+    file->terms += run.count;
+    file->count -= run.count;
+    return run;
+}
+
+static void set_from_run(fmpq_mpoly_t part, term_run run, const fmpq_mpoly_ctx_t ring)
+{
+    const fmpz_mpoly_struct *whole = run.whole->zpoly;
+    g_autofree ulong *exponents = g_new(ulong, (gsize)fmpq_mpoly_ctx_nvars(ring));
     fmpq_mpoly_zero(part, ring);
-    for (const uint64_t parity = file->next->parity;
-         file->next < file->end && file->next->parity == parity; file->next++) {
-        fmpz_mpoly_get_term_exp_ui(exponents, whole, file->next->index, ring->zctx);
-        fmpz_mpoly_push_term_fmpz_ui(part->zpoly, whole->coeffs + file->next->index, exponents,
+    for (const filed_term *term = run.terms; term < run.terms + run.count; term++) {
+        fmpz_mpoly_get_term_exp_ui(exponents, whole, term->index, ring->zctx);
+        fmpz_mpoly_push_term_fmpz_ui(part->zpoly, whole->coeffs + term->index, exponents,
                                      ring->zctx);
     }
-    fmpq_set(part->content, file->whole->content);
+    fmpq_set(part->content, run.whole->content);
     fmpq_mpoly_reduce(part, ring);
 }
 
@@ -223,32 +235,41 @@ static qn_status add_mean_of_whole_product(fmpq_mpoly_t sum, const fmpq_mpoly_t 
     return status;
 }
 
+/* Multiplies in blocks, so that the product is never held whole. */
+static qn_status add_mean_of_runs(fmpq_mpoly_t sum, term_run left, term_run right, slong random,
+                                  const fmpq_mpoly_ctx_t ring, qn_error *err)
+{
+    QN_TRY(qn_polynomial_require_pairs((double)left.count * (double)right.count, err));
+    fmpq_mpoly_t f, g;
+    fmpq_mpoly_init(f, ring);
+    fmpq_mpoly_init(g, ring);
+    set_from_run(g, right, ring);
+    qn_status status = QN_OK;
+    while (left.count > 0 && status == QN_OK) {
+        set_from_run(f, take_run(&left, 1 + PAIRS_AT_ONCE / right.count), ring);
+        status = add_mean_of_whole_product(sum, f, g, random, NULL, ring, err);
+    }
+    fmpq_mpoly_clear(f, ring);
+    fmpq_mpoly_clear(g, ring);
+    return status;
+}
+
 static qn_status add_mean_by_parity(fmpq_mpoly_t sum, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
                                     slong random, const fmpq_mpoly_ctx_t ring, qn_error *err)
 {
     const slong f_length = fmpq_mpoly_length(f, ring), g_length = fmpq_mpoly_length(g, ring);
     QN_TRY(qn_polynomial_require_terms((double)(f_length + g_length), f, 0, ring, err));
-    g_autofree ulong *exponents = g_new(ulong, (gsize)fmpq_mpoly_ctx_nvars(ring));
-    g_autofree filed_term *f_filed = file_by_parity(f, random, exponents, ring);
-    g_autofree filed_term *g_filed = file_by_parity(g, random, exponents, ring);
-    term_file left = {f, f_filed, f_filed + f_length}, right = {g, g_filed, g_filed + g_length};
-    fmpq_mpoly_t f_part, g_part;
-    fmpq_mpoly_init(f_part, ring);
-    fmpq_mpoly_init(g_part, ring);
-
-    qn_status status = QN_OK;
-    while (left.next < left.end && right.next < right.end && status == QN_OK) {
-        if (left.next->parity != right.next->parity) {
-            (left.next->parity < right.next->parity ? &left : &right)->next++;
-            continue;
-        }
-        take_part(f_part, &left, exponents, ring);
-        take_part(g_part, &right, exponents, ring);
-        status = add_mean_of_whole_product(sum, f_part, g_part, random, NULL, ring, err);
+    g_autofree filed_term *f_filed = file_by_parity(f, random, ring);
+    g_autofree filed_term *g_filed = file_by_parity(g, random, ring);
+    term_run left = {f, f_filed, f_length}, right = {g, g_filed, g_length};
+    while (left.count > 0 && right.count > 0) {
+        if (left.terms->parity != right.terms->parity)
+            take_run(left.terms->parity < right.terms->parity ? &left : &right, WORD_MAX);
+        else
+            QN_TRY(add_mean_of_runs(sum, take_run(&left, WORD_MAX), take_run(&right, WORD_MAX),
+                                    random, ring, err));
     }
-    fmpq_mpoly_clear(f_part, ring);
-    fmpq_mpoly_clear(g_part, ring);
-    return status;
+    return QN_OK;
 }
 
 qn_status qn_gaussian_mean_of_product(fmpq_mpoly_t mean, const fmpq_mpoly_t f, const fmpq_mpoly_t g,

@@ -3,7 +3,7 @@
 #include <flint/fmpz_mpoly.h>
 #include <math.h>
 
-#define MOST_TERM_PRODUCTS 1e11
+#define MOST_TERM_PRODUCTS 1e10
 #define FEW_TERMS 1000.0
 #define SHORT_POWER 1e5
 
@@ -22,6 +22,14 @@ qn_status qn_polynomial_require_terms(double terms, const fmpq_mpoly_t f, double
     return qn_require_memory(4 * terms * bytes, "the expanded polynomial", err);
 }
 
+qn_status qn_polynomial_require_pairs(double pairs, qn_error *err)
+{
+    if (pairs > MOST_TERM_PRODUCTS)
+        return qn_fail(err, QN_LIMIT, "a product of %.2g pairs of terms: the limit is %.0g", pairs,
+                       MOST_TERM_PRODUCTS);
+    return QN_OK;
+}
+
 /* log C(a + b, a) */
 static double log_binomial(double a, double b)
 {
@@ -31,7 +39,23 @@ static double log_binomial(double a, double b)
     return sum;
 }
 
-/* A bound on the terms of f^power g, from its degree in each variable and in all. */
+static double lowest_degree(const fmpq_mpoly_t f, const fmpq_mpoly_ctx_t ring)
+{
+    const slong variables = fmpq_mpoly_ctx_nvars(ring);
+    g_autofree ulong *exponents = g_new(ulong, (gsize)variables);
+    double lowest = INFINITY;
+    for (slong i = 0; i < fmpq_mpoly_length(f, ring); i++) {
+        double degree = 0;
+        fmpq_mpoly_get_term_exp_ui(exponents, f, i, ring);
+        for (slong v = 0; v < variables; v++)
+            degree += (double)exponents[v];
+        lowest = fmin(lowest, degree);
+    }
+    return isfinite(lowest) ? lowest : 0;
+}
+
+/* A bound on the terms of f^power g, from its degree in each variable and its range of total
+ * degrees. */
 static double terms_by_degrees(const fmpq_mpoly_t f, double power, const fmpq_mpoly_t g,
                                const fmpq_mpoly_ctx_t ring)
 {
@@ -48,7 +72,9 @@ static double terms_by_degrees(const fmpq_mpoly_t f, double power, const fmpq_mp
     }
     const double total = power * (double)fmpq_mpoly_total_degree_si(f, ring) +
                          (double)fmpq_mpoly_total_degree_si(g, ring);
-    return fmin(box, exp(log_binomial(used, total)));
+    const double degrees = total + 1 - power * lowest_degree(f, ring) - lowest_degree(g, ring);
+    return fmin(fmin(box, exp(log_binomial(used, total))),
+                degrees * exp(log_binomial(used - 1, total)));
 }
 
 qn_status qn_polynomial_multiply(fmpq_mpoly_t product, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
@@ -57,9 +83,7 @@ qn_status qn_polynomial_multiply(fmpq_mpoly_t product, const fmpq_mpoly_t f, con
     const double pairs = (double)fmpq_mpoly_length(f, ring) * (double)fmpq_mpoly_length(g, ring);
     const double terms = pairs > FEW_TERMS ? fmin(pairs, terms_by_degrees(f, 1, g, ring)) : pairs;
     QN_TRY(qn_polynomial_require_terms(terms, f, coefficient_bits(g) + log2(pairs + 1), ring, err));
-    if (pairs > MOST_TERM_PRODUCTS)
-        return qn_fail(err, QN_LIMIT, "a product of %.2g pairs of terms: the limit is %.0g", pairs,
-                       MOST_TERM_PRODUCTS);
+    QN_TRY(qn_polynomial_require_pairs(pairs, err));
     fmpq_mpoly_mul(product, f, g, ring);
     return QN_OK;
 }

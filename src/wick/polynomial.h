@@ -18,6 +18,9 @@ typedef struct {
 qn_status qn_polynomial_require_terms(double terms, const fmpq_mpoly_t f, double bits,
                                       const fmpq_mpoly_ctx_t ring, qn_error *err);
 
+/* Refuses to multiply this many pairs of terms if that would take too long. */
+qn_status qn_polynomial_require_pairs(double pairs, qn_error *err);
+
 qn_status qn_polynomial_multiply(fmpq_mpoly_t product, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
                                  const fmpq_mpoly_ctx_t ring, qn_error *err);
 

@@ -10,7 +10,7 @@ m22          = 27/128*beta^2 + 1
 det          = -27/128*beta^2 + 1
 c1           = (27/128*beta^2 + 1)/(-27/128*beta^2 + 1)
 c2           = 3/16*beta/(-27/128*beta^2 + 1)*sqrt(6)
-trusted_beta = 1.50
+trusted_beta = 0.800
 
 $ quench calibrate --order 1 --format json | jq -r '.m21.exact, .c1.exact'
 -3*beta*sqrt((n - 4)*(n - 5)/n^3)
@@ -39,7 +39,7 @@ m22,1.007,145/144
 det,0.9653,139/144
 c1,1.043,145/139
 c2,0.1495,12/139*sqrt(3)
-trusted_beta,1.60,
+trusted_beta,0.800,
 trusted,yes,
 lemma_7_7,no,
 corollary_7_8,yes,
@@ -65,13 +65,16 @@ $ for order in 3 4; do for proxy in paper taylor; do
 18229/20480
 
 Lemma 7.7 first fails at beta = 0.077689 for n = 16.
-$ quench calibrate --n 16 --beta 0.07768,0.07769,0.85,0.86,2 --format json |
+$ quench calibrate --n 16 --beta 0.07768,0.07769,0.8,0.81,2 --format json |
 > jq -c '.results[] | [.lemma_7_7, .corollary_7_8, .trusted]'
 [true,true,true]
 [false,true,true]
 [false,true,true]
 [false,true,false]
 [false,false,false]
+
+$ quench calibrate --n 20,32,64,1e6 --order 0 --format json | jq -c '[.results[].trusted_beta.decimal]'
+["0.757","0.630","0.545","0.477"]
 
 A table of one's own; one of order 2 cannot tell the range.
 $ quench tabulate --order 2 --proxy taylor -o own.txt
