@@ -83,22 +83,32 @@ static bool is_name(const char *field)
            lower[strspn(lower, G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
 }
 
-/* The header names the last columns; a corner above the rows' own names is passed over. */
-static qn_status start_matrix(qn_covariance *covariance, const qn_rows *rows, const qn_row *first,
-                              bool labelled, qn_error *err)
+/* R writes no corner above the names of the rows, so its header comes as a first row. Returns the
+   first row of numbers. */
+static const qn_row *take_header(qn_covariance *covariance, qn_rows *rows)
 {
-    const size_t size = first->count - labelled;
-    const qn_row *header = qn_rows_header(rows);
-    if (header && header->count != first->count)
-        return qn_fail(err, QN_BAD_INPUT, "the header has %zu fields, and this row %zu",
-                       header->count, first->count);
+    const qn_row *row = qn_rows_next(rows), *header = qn_rows_header(rows);
+    const bool as_row = !header && is_name(row->fields[0]) && is_name(row->fields[row->count - 1]);
+    const size_t corner = header && is_name(row->fields[0]);
+    header = as_row ? row : header;
+    if (header) {
+        covariance->names = g_new0(char *, header->count + 1);
+        for (size_t i = corner; i < header->count; i++)
+            covariance->names[i - corner] = g_ascii_strdown(header->fields[i], -1);
+    }
+    return as_row ? qn_rows_next(rows) : row;
+}
+
+static qn_status start_matrix(qn_covariance *covariance, size_t size, bool labelled, qn_error *err)
+{
+    if (covariance->names && g_strv_length(covariance->names) != size)
+        return qn_fail(err, QN_BAD_INPUT, "the header has %u names, and this row %zu entries",
+                       g_strv_length(covariance->names), size);
     QN_TRY(
         qn_require_memory(2.0 * (double)size * (double)size * sizeof(fmpq), "the covariance", err));
     fmpq_mat_clear(covariance->matrix);
     fmpq_mat_init(covariance->matrix, (slong)size, (slong)size);
-    if (header)
-        covariance->names = g_strdupv(header->fields + labelled);
-    else if (labelled)
+    if (labelled && !covariance->names)
         covariance->names = g_new0(char *, size + 1);
     return QN_OK;
 }
@@ -143,9 +153,12 @@ static qn_status read_row(qn_covariance *covariance, const qn_rows *rows, slong 
 static qn_status read_matrix(qn_covariance *covariance, qn_rows *rows, const char *name,
                              qn_error *err)
 {
-    const qn_row *row = qn_rows_next(rows);
+    const qn_row *row = take_header(covariance, rows);
+    if (!row)
+        return qn_fail(err, QN_BAD_INPUT, "%s has no row of numbers", name);
     const bool labelled = is_name(row->fields[0]);
-    QN_TRY(qn_rows_locate(rows, start_matrix(covariance, rows, row, labelled, err), err));
+    QN_TRY(
+        qn_rows_locate(rows, start_matrix(covariance, row->count - labelled, labelled, err), err));
     slong count = 0;
     for (; row; row = qn_rows_next(rows), count++) {
         QN_TRY(qn_rows_locate(rows, check_row(covariance, row, count, labelled, err), err));
