@@ -83,24 +83,50 @@ static bool is_name(const char *field)
            lower[strspn(lower, G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
 }
 
-/* R writes no corner above the names of the rows, so its header comes as a first row. Returns the
-   first row of numbers. */
-static const qn_row *take_header(qn_covariance *covariance, qn_rows *rows)
+/* NumPy writes its header as a comment: the `size` names on that line, or NULL. */
+static char **names_in_comment(const char *text, size_t line, size_t size)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", (gint)line + 1);
+    if (line == 0 || lines[line - 1][0] != '#')
+        return NULL;
+    g_autofree char *lower = g_ascii_strdown(lines[line - 1], -1);
+    g_auto(GStrv) words = g_strsplit_set(lower, "#,;| \t", -1);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    size_t count = 0;
+    for (char **word = words; *word; word++) {
+        if (**word == '\0')
+            continue;
+        if (!is_name(*word))
+            return NULL;
+        g_strv_builder_add(builder, *word);
+        count++;
+    }
+    return count == size ? g_strv_builder_end(builder) : NULL;
+}
+
+/* Above rows that begin with a name, a header that does so too comes as a row. Returns the first
+   row of numbers. */
+static const qn_row *take_header(qn_covariance *covariance, qn_rows *rows, const char *text)
 {
     const qn_row *row = qn_rows_next(rows), *header = qn_rows_header(rows);
     const bool as_row = !header && is_name(row->fields[0]) && is_name(row->fields[row->count - 1]);
-    const size_t corner = header && is_name(row->fields[0]);
     header = as_row ? row : header;
     if (header) {
         covariance->names = g_new0(char *, header->count + 1);
-        for (size_t i = corner; i < header->count; i++)
-            covariance->names[i - corner] = g_ascii_strdown(header->fields[i], -1);
+        for (size_t i = 0; i < header->count; i++)
+            covariance->names[i] = g_ascii_strdown(header->fields[i], -1);
+    } else if (!is_name(row->fields[0])) {
+        covariance->names = names_in_comment(text, row->line - 1, row->count);
     }
     return as_row ? qn_rows_next(rows) : row;
 }
 
 static qn_status start_matrix(qn_covariance *covariance, size_t size, bool labelled, qn_error *err)
 {
+    if (labelled && covariance->names && g_strv_length(covariance->names) == size + 1) {
+        g_free(covariance->names[0]); /* the corner */
+        memmove(covariance->names, covariance->names + 1, (size + 1) * sizeof(char *));
+    }
     if (covariance->names && g_strv_length(covariance->names) != size)
         return qn_fail(err, QN_BAD_INPUT, "the header has %u names, and this row %zu entries",
                        g_strv_length(covariance->names), size);
@@ -150,10 +176,10 @@ static qn_status read_row(qn_covariance *covariance, const qn_rows *rows, slong 
     return QN_OK;
 }
 
-static qn_status read_matrix(qn_covariance *covariance, qn_rows *rows, const char *name,
-                             qn_error *err)
+static qn_status read_matrix(qn_covariance *covariance, qn_rows *rows, const char *text,
+                             const char *name, qn_error *err)
 {
-    const qn_row *row = take_header(covariance, rows);
+    const qn_row *row = take_header(covariance, rows, text);
     if (!row)
         return qn_fail(err, QN_BAD_INPUT, "%s has no row of numbers", name);
     const bool labelled = is_name(row->fields[0]);
@@ -179,7 +205,7 @@ qn_status qn_covariance_read(qn_covariance *covariance, const char *path, qn_err
     QN_TRY(qn_rows_open(&rows, text, qn_file_name(path), is_name, err));
     qn_covariance found;
     qn_covariance_init(&found);
-    const qn_status status = read_matrix(&found, rows, qn_file_name(path), err);
+    const qn_status status = read_matrix(&found, rows, text, qn_file_name(path), err);
     qn_covariance_clear(status == QN_OK ? covariance : &found);
     if (status == QN_OK)
         *covariance = found;
