@@ -10,34 +10,34 @@ typedef struct {
     int sign;
 } factor;
 
-/* Plane u of the result gains weights[u] times left times right. */
+/* Plane u of the result gains weights[u] times left times right, and mirror_weights[u] times the
+   product of their transposes. */
 typedef struct {
     factor left, right;
-    double weights[4];
+    double weights[4], mirror_weights[4];
 } real_product;
 
 /* One real product for reals, three for complex numbers, and eight for quaternions. None of these
-   schemes needs the real factors to commute. */
-static const real_product for_reals[] = {{{0, 0, 0}, {0, 0, 0}, {1}}};
+   schemes needs the real factors to commute. The transpose of A_0 + A_1 is A_0 - A_1. */
+static const real_product for_reals[] = {{{0, 0, 0}, {0, 0, 0}, {1}, {0}}};
 static const real_product for_complex[] = {
-    {{0, 0, 0}, {0, 0, 0}, {1, -1}},
-    {{1, 1, 0}, {1, 1, 0}, {-1, -1}},
-    {{0, 1, 1}, {0, 1, 1}, {0, 1}},
+    {{0, 1, 1}, {0, 1, 1}, {0.5, 0.5}, {0.5, -0.5}},
+    {{1, 1, 0}, {1, 1, 0}, {-2}, {0}},
 };
 static const real_product for_quaternions[] = {
-    {{0, 1, 1}, {0, 1, 1}, {0, 1, 0, 0}},
-    {{3, 2, -1}, {2, 3, -1}, {1, 0, 0, 0}},
-    {{0, 1, -1}, {2, 3, 1}, {0, 0, 1, 0}},
-    {{2, 3, 1}, {0, 1, -1}, {0, 0, 0, 1}},
-    {{1, 3, 1}, {1, 2, 1}, {-0.5, -0.5, 0.5, 0.5}},
-    {{1, 3, -1}, {1, 2, -1}, {-0.5, -0.5, -0.5, -0.5}},
-    {{0, 2, 1}, {0, 3, -1}, {0.5, -0.5, 0.5, -0.5}},
-    {{0, 2, -1}, {0, 3, 1}, {0.5, -0.5, -0.5, 0.5}},
+    {{0, 1, 1}, {0, 1, 1}, {0, 1, 0, 0}, {0}},
+    {{3, 2, -1}, {2, 3, -1}, {1, 0, 0, 0}, {0}},
+    {{0, 1, -1}, {2, 3, 1}, {0, 0, 1, 0}, {0}},
+    {{2, 3, 1}, {0, 1, -1}, {0, 0, 0, 1}, {0}},
+    {{1, 3, 1}, {1, 2, 1}, {-0.5, -0.5, 0.5, 0.5}, {0}},
+    {{1, 3, -1}, {1, 2, -1}, {-0.5, -0.5, -0.5, -0.5}, {0}},
+    {{0, 2, 1}, {0, 3, -1}, {0.5, -0.5, 0.5, -0.5}, {0}},
+    {{0, 2, -1}, {0, 3, 1}, {0.5, -0.5, -0.5, 0.5}, {0}},
 };
 static const struct {
     const real_product *products;
     size_t count;
-} schemes[] = {{for_reals, 1}, {for_complex, 3}, {for_quaternions, 8}};
+} schemes[] = {{for_reals, 1}, {for_complex, 2}, {for_quaternions, 8}};
 
 QN_INLINE void store(void *whole, size_t at, const qn_double4 *value, bool single)
 {
@@ -102,65 +102,91 @@ void qn_hermitian_unfold(const qn_layout *layout, float *whole, const double *a,
     qn_unfold_plane(layout, whole, a, (factor){plane, plane, 0}, true);
 }
 
-QN_INLINE void add_tile(double *tile, size_t width, const void *whole, size_t at, size_t stride,
-                        double weight, bool single)
+QN_INLINE void load(qn_double4 *value, const void *whole, size_t at, bool single)
 {
-    for (size_t j = 0; j < width; j++, at += stride) {
-        for (size_t i = 0; i < width; i += 4) {
-            qn_double4 value;
-            if (single)
-                value = __builtin_convertvector(*(const qn_float4 *)((const float *)whole + at + i),
-                                                qn_double4);
-            else
-                value = *(const qn_double4 *)((const double *)whole + at + i);
-            *(qn_double4 *)(tile + j * width + i) += weight * value;
-        }
-    }
+    if (single)
+        *value =
+            __builtin_convertvector(*(const qn_float4 *)((const float *)whole + at), qn_double4);
+    else
+        *value = *(const qn_double4 *)((const double *)whole + at);
 }
 
-QN_VECTORISED static void qn_fold_plane(const qn_layout *layout, double *c, const void *whole,
-                                        const double weights[4], bool single)
+QN_INLINE void add_tile(double *tile, size_t width, const void *whole, size_t at, size_t stride,
+                        double weight, bool transposed, bool single)
 {
-    for (size_t column = 0; column < layout->size; column += layout->tile) {
-        for (size_t row = column; row < layout->size; row += layout->tile) {
-            double *tile = c + qn_layout_index(layout, row, column);
-            size_t at = column * layout->stride + row;
-            for (unsigned u = 0; u < layout->planes; u++, tile += layout->plane_length) {
-                if (weights[u] != 0 && single)
-                    add_tile(tile, layout->tile, whole, at, layout->stride, weights[u], true);
-                else if (weights[u] != 0)
-                    add_tile(tile, layout->tile, whole, at, layout->stride, weights[u], false);
+    for (size_t j = 0; j < width; j += 4) {
+        for (size_t i = 0; i < width; i += 4) {
+            qn_double4 v[4];
+#pragma GCC unroll 4
+            for (size_t k = 0; k < 4; k++)
+                load(&v[k], whole, at + (j + k) * stride + i, single);
+#pragma GCC unroll 4
+            for (size_t k = 0; k < 4; k++) {
+                if (transposed)
+                    *(qn_double4 *)(tile + (i + k) * width + j) +=
+                        weight * (qn_double4){v[0][k], v[1][k], v[2][k], v[3][k]};
+                else
+                    *(qn_double4 *)(tile + (j + k) * width + i) += weight * v[k];
             }
         }
     }
 }
 
-/* The square of `width` rows at (row, column) of a b. */
-static void multiply_square(const qn_layout *layout, void *c, const void *a, const void *b,
-                            size_t row, size_t column, size_t width, bool single)
+/* Adds multiples of the lower triangle of `whole`, or of its transpose, to the planes of c. */
+QN_VECTORISED static void qn_fold_plane(const qn_layout *layout, double *c, const void *whole,
+                                        const double weights[4], bool transposed, bool single)
+{
+    size_t stride = layout->stride;
+    for (size_t column = 0; column < layout->size; column += layout->tile) {
+        for (size_t row = column; row < layout->size; row += layout->tile) {
+            double *tile = c + qn_layout_index(layout, row, column);
+            size_t at = transposed ? row * stride + column : column * stride + row;
+            for (unsigned u = 0; u < layout->planes; u++, tile += layout->plane_length) {
+                if (weights[u] != 0)
+                    add_tile(tile, layout->tile, whole, at, stride, weights[u], transposed, single);
+            }
+        }
+    }
+}
+
+/* Real matrices, unfolded: floats or doubles. */
+typedef struct {
+    const qn_layout *layout;
+    void *left, *right, *product;
+    bool single;
+} operands;
+
+/* The square of `width` rows at (row, column) of left right, or of left^T right^T. */
+static void multiply_square(const operands *o, size_t row, size_t column, size_t width,
+                            bool transposed)
 {
     int n = (int)width;
-    int k = (int)layout->size;
-    int ld = (int)layout->stride;
-    size_t at = column * layout->stride;
-    if (single)
-        cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, k, 1, (const float *)a + row,
-                    ld, (const float *)b + at, ld, 0, (float *)c + at + row, ld);
+    int k = (int)o->layout->size;
+    size_t stride = o->layout->stride;
+    int ld = (int)stride;
+    size_t a = transposed ? row * stride : row;
+    size_t b = transposed ? column : column * stride;
+    size_t c = column * stride + row;
+    enum CBLAS_TRANSPOSE op = transposed ? CblasTrans : CblasNoTrans;
+    if (o->single)
+        cblas_sgemm(CblasColMajor, op, op, n, n, k, 1, (const float *)o->left + a, ld,
+                    (const float *)o->right + b, ld, 0, (float *)o->product + c, ld);
     else
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, k, 1, (const double *)a + row,
-                    ld, (const double *)b + at, ld, 0, (double *)c + at + row, ld);
+        cblas_dgemm(CblasColMajor, op, op, n, n, k, 1, (const double *)o->left + a, ld,
+                    (const double *)o->right + b, ld, 0, (double *)o->product + c, ld);
 }
 
 /* The lower triangle is one square of half the size and two smaller triangles, and so on. */
-static void multiply_lower(const qn_layout *layout, void *c, const void *a, const void *b,
-                           bool single)
+static void add_lower(const operands *o, double *c, const double weights[4], bool transposed)
 {
+    const qn_layout *layout = o->layout;
     for (size_t row = 0; row < layout->size; row += layout->tile) {
         size_t width = row & -row;
         if (row > 0)
-            multiply_square(layout, c, a, b, row, row - width, width, single);
-        multiply_square(layout, c, a, b, row, row, layout->tile, single);
+            multiply_square(o, row, row - width, width, transposed);
+        multiply_square(o, row, row, layout->tile, transposed);
     }
+    qn_fold_plane(layout, c, o->product, weights, false, o->single);
 }
 
 void qn_hermitian_multiply_add(const qn_layout *layout, double *c, const double *a, const double *b,
@@ -169,15 +195,22 @@ void qn_hermitian_multiply_add(const qn_layout *layout, double *c, const double 
     size_t area = layout->stride * layout->size;
     /* Below the quaternions, a square has the same factor on both sides. */
     bool same = a == b && layout->field != QN_QUATERNION_BLOCKS;
-    double *left = scratch;
-    double *right = same ? left : scratch + area;
-    double *product = scratch + 2 * area;
+    operands o = {layout, scratch, same ? scratch : scratch + area, scratch + 2 * area, single};
     for (size_t k = 0; k < schemes[layout->field].count; k++) {
         const real_product *step = &schemes[layout->field].products[k];
-        qn_unfold_plane(layout, left, a, step->left, single);
+        bool mirrored = step->mirror_weights[0] != 0;
+        qn_unfold_plane(layout, o.left, a, step->left, single);
         if (!same)
-            qn_unfold_plane(layout, right, b, step->right, single);
-        multiply_lower(layout, product, left, right, single);
-        qn_fold_plane(layout, c, product, step->weights, single);
+            qn_unfold_plane(layout, o.right, b, step->right, single);
+        if (same && mirrored) {
+            /* The two triangles make up one whole product, which is faster. */
+            multiply_square(&o, 0, 0, layout->size, false);
+            qn_fold_plane(layout, c, o.product, step->weights, false, single);
+            qn_fold_plane(layout, c, o.product, step->mirror_weights, true, single);
+            continue;
+        }
+        add_lower(&o, c, step->weights, false);
+        if (mirrored)
+            add_lower(&o, c, step->mirror_weights, true);
     }
 }
