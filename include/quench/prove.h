@@ -88,11 +88,13 @@ QN_API qn_status qn_enclose(arb_t value, const qn_expr *expr, const char *const 
 
 /* The place where a claim stops being true: it lies between `holds` and `fails`. */
 typedef struct {
-    /* Proved: both values are set, and as close as was asked. Refuted: the claim is false from
-       the start of the range on. Undecided: whichever values are set are still rigorous. */
+    /* Proved: both values are set, and as close as was asked. Refuted: the claim is false at
+       the start of the range, or as close to it as was asked. Undecided: whichever values are set
+       are still rigorous. */
     qn_verdict verdict;
     char *reason;
     bool has_holds, has_fails;
+    bool integer; /* the variable is one, so that nothing lies between two neighbours */
     fmpq_t holds, fails;
     qn_proof counterexample; /* at `fails` */
 } qn_threshold;
@@ -107,10 +109,14 @@ QN_API qn_status qn_prove_best(qn_threshold *best, const qn_claim *claim, const 
                                slong digits, const qn_prove_options *options, qn_error *err);
 
 /* Encloses the largest b such that the claim holds from the lower end of the range of `variable`
-   (by default (0, oo)) up to b: it is proved up to `holds`, and false at `fails`. If it holds on
-   the whole range, the verdict is "proved" and neither value is set. Otherwise as qn_prove_best. */
+   (by default (0, oo)) up to b: it is proved up to `holds`, and false at or just before `fails`.
+   If it holds on the whole range, the verdict is "proved" and neither value is set. Otherwise as
+   qn_prove_best. qn_prove_smallest works down from the upper end: "for n large enough". */
 QN_API qn_status qn_prove_largest(qn_threshold *largest, const qn_claim *claim,
                                   const char *variable, slong digits,
                                   const qn_prove_options *options, qn_error *err);
+QN_API qn_status qn_prove_smallest(qn_threshold *smallest, const qn_claim *claim,
+                                   const char *variable, slong digits,
+                                   const qn_prove_options *options, qn_error *err);
 
 #endif

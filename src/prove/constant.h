@@ -1,0 +1,49 @@
+/* Terms without variables, and points in domains. */
+
+#ifndef QN_PROVE_CONSTANT_H
+#define QN_PROVE_CONSTANT_H
+
+#include "prove/term.h"
+
+/* ---- constant.c ---- */
+
+/* The sign of a constant, as a set of one; a larger set if it cannot be told. */
+int qn_constant_signs(term t);
+/* The signs of any term, trying exact cancellation but no search. */
+int qn_evident_signs(term t);
+/* Whether a < b is certain. */
+bool qn_constant_less(term a, term b);
+/* NULL if it cannot be told. */
+term qn_constant_floor(term t);
+term qn_constant_from_qqbar(term_store *store, const qqbar_t x);
+/* As PARI/GP reads it; NULL for a sum, or a constant too deep to write. */
+char *qn_constant_string(term t);
+
+/* ---- points.c ---- */
+
+/* The interval between two ends, either of which may be NULL for infinity. */
+void qn_enclose_ends(interval *out, const term end[2], slong prec);
+/* The simplest rational in a finite interval. */
+term qn_simplest_in(term_store *store, const interval *x);
+/* A simple number well inside x, for a bisection: by the exponent while x is very wide. */
+term qn_split_point(term_store *store, const interval *x, bool integer);
+/* log2 of the size of x over its width, and at least 0. */
+slong qn_narrowness(const interval *x);
+/* Constants in x such as 2/7, pi/2 or log(3), if they are simple enough to be no accident. */
+GPtrArray *qn_guess_constants(term_store *store, const interval *x);
+
+/* A bound, from above or below, on the whole values that t can take; NULL if there is none. */
+term qn_bounding_integer(term t, bool above);
+
+/* The integer of the domain that is nearest to a finite end, which here may be any term. */
+term qn_whole_end(const domain *x, int side);
+/* Makes the ends of an integer domain whole and closed. False if that cannot be done. */
+bool qn_domain_normalise(domain *x);
+/* Whether it is certain. */
+bool qn_domain_is_empty(const domain *x);
+bool qn_domain_contains(const domain *x, term point);
+term qn_domain_sample(term_store *store, const domain *x);
+/* The number of integers in it, or WORD_MAX if it is real or vast. */
+slong qn_domain_size(const domain *x);
+
+#endif

@@ -1,0 +1,130 @@
+/* Sums whose limits are not both numbers, and series. A sum is empty, and 0, if its upper limit is
+   below its lower. */
+
+#include "prove/constant.h"
+#include "prove/evaluate.h"
+#include "prove/expansion.h"
+
+#define MAX_UNROLLED 20000
+#define MAX_CLOSED_DEGREE 40
+/* A series is added up to this power of two, and bounded from there. */
+#define DIRECT_BITS 10
+
+static term unroll(term index, term first, slong count, term body)
+{
+    collector sum;
+    qn_sum_start(&sum, body->store);
+    for (slong i = 0; i < count; i++) {
+        bool spent = qn_store_is_spent(body->store);
+        qn_sum_add(&sum,
+                   spent ? qn_term_invalid(body->store)
+                         : qn_term_substitute(body, index->slot, qn_term_add_si(first, i)),
+                   NULL);
+        if (spent)
+            break;
+    }
+    return qn_sum_finish(&sum);
+}
+
+/* Newton's formula: the sum of p(first + i) over i < count is that of D^j p(first) C(count, j+1),
+   where D is the forward difference. */
+static term sum_polynomial(term index, term first, term count, term body, slong degree)
+{
+    term differences[MAX_CLOSED_DEGREE + 1];
+    for (slong i = 0; i <= degree; i++)
+        differences[i] = qn_term_substitute(body, index->slot, qn_term_add_si(first, i));
+    term sum = qn_term_si(body->store, 0), binomial = count;
+    for (slong j = 0; j <= degree; j++) {
+        sum = qn_term_add(sum, qn_term_mul(differences[0], binomial));
+        binomial =
+            qn_term_scale_si(qn_term_mul(binomial, qn_term_add_si(count, -j - 1)), 1, (ulong)j + 2);
+        for (slong i = 0; i < degree - j; i++)
+            differences[i] = qn_term_sub(differences[i + 1], differences[i]);
+    }
+    return sum;
+}
+
+term qn_term_sum(term index, term first, term last, term body)
+{
+    if (!last)
+        return qn_term_of_operands(TERM_SERIES, (term[]){index, first, body}, 3);
+    term count = qn_term_add_si(qn_term_sub(last, first), 1);
+    if (term_is(count, SIGN_NONPOSITIVE))
+        return qn_term_si(body->store, 0);
+    slong degree = qn_term_degree(body, index->slot);
+    slong few = term_count(count, MAX_UNROLLED);
+    if (degree >= 0 && degree <= MAX_CLOSED_DEGREE && term_is(count, SIGN_NONNEGATIVE))
+        return sum_polynomial(index, first, count, body, degree);
+    if (few >= 0)
+        return unroll(index, first, few, body);
+    return qn_term_of_operands(TERM_SUM, (term[]){index, first, last, body}, 4);
+}
+
+/* The number of terms times the range of one. */
+static void enclose_roughly(interval *out, term body, const interval *first, const interval *last)
+{
+    interval one;
+    qn_interval_init(&one);
+    qn_interval_set_si(&one, 1, 1);
+    qn_interval_set_whole(out);
+    if (last) {
+        qn_interval_neg(out, first);
+        qn_interval_add(out, out, last, TERM_PREC);
+        qn_interval_add(out, out, &one, TERM_PREC);
+    }
+    arf_zero(one.lo);
+    arf_max(out->lo, out->lo, one.lo);
+    arf_max(out->hi, out->hi, one.lo);
+    qn_interval_mul(out, out, &body->range, TERM_PREC);
+    qn_interval_clear(&one);
+}
+
+/* The hull of the partial sums from `first` to each limit in `last`; to infinity if NULL. */
+static void enclose_by_terms(interval *out, term index, term body, slong first,
+                             const interval *last, slong prec)
+{
+    interval box[SLOT_COUNT], partial, tail;
+    qn_interval_init(&box[index->slot]);
+    qn_interval_init(&partial);
+    qn_interval_init(&tail);
+    g_autoptr(tape) program = qn_tape_new(&body, 1);
+    bool started = false;
+    slong k = first;
+    for (; k < 1L << DIRECT_BITS && (!last || arf_cmp_si(last->hi, k) >= 0); k++) {
+        if (last && arf_cmp_si(last->lo, k) < 0) {
+            qn_interval_hull(out, started ? out : &partial, &partial);
+            started = true;
+        }
+        qn_interval_set_si(&box[index->slot], k, k);
+        qn_tape_run(program, 0, box, index->slots, prec);
+        qn_interval_add(&partial, &partial, qn_tape_value(program, 0), prec);
+    }
+    if (!last || arf_cmp_si(last->hi, k) >= 0)
+        qn_tail_sum(&tail, body, index->slot, DIRECT_BITS);
+    if (last) {
+        qn_interval_set_si(&box[index->slot], 0, 0);
+        qn_interval_hull(&tail, &tail, &box[index->slot]);
+    }
+    qn_interval_add(&partial, &partial, &tail, prec);
+    qn_interval_hull(out, started ? out : &partial, &partial);
+    qn_interval_clear(&box[index->slot]);
+    qn_interval_clear(&partial);
+    qn_interval_clear(&tail);
+}
+
+/* prec is 0 for the quick bound that each new term gets. */
+void qn_sum_enclose(interval *out, term sum, const interval *first, const interval *last,
+                    slong prec)
+{
+    term index = term_operand(sum, 0), body = term_operand(sum, sum->length - 1);
+    enclose_roughly(out, body, first, last);
+    if ((last && prec == 0) || (body->slots & ~index->slots) || term_has(body, TERM_SUM) ||
+        !arf_equal(first->lo, first->hi) || arf_cmpabs_2exp_si(first->lo, DIRECT_BITS) > 0)
+        return;
+    interval better;
+    qn_interval_init(&better);
+    enclose_by_terms(&better, index, body, arf_get_si(first->lo, ARF_RND_FLOOR), last,
+                     MAX(prec, TERM_PREC));
+    qn_interval_intersect(out, out, &better);
+    qn_interval_clear(&better);
+}

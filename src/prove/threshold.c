@@ -1,0 +1,413 @@
+/* Best constants and largest ranges, by bisection. Every step is a whole proof or refutation, so
+   the enclosure is rigorous wherever the search stops. */
+
+#include "prove/claim.h"
+
+#include <quench/number.h>
+
+#define GUARD_DIGITS 3
+/* After this many steps that all went one way, the end that stayed may be the answer itself. */
+#define PATIENCE 5
+
+typedef struct {
+    parsed_claim claim;
+    term_store *store; /* holds the numbers of the search; each step has a store of its own */
+    int slot;
+    domain range;
+    slong digits;
+    int start; /* the end from which the range grows, or -1 in the search for a constant */
+    term holds, fails;
+    qn_threshold *result;
+    qn_status status;
+    qn_error *err;
+} search;
+
+void qn_threshold_init(qn_threshold *threshold)
+{
+    *threshold = (qn_threshold){.verdict = QN_VERDICT_UNDECIDED};
+    fmpq_init(threshold->holds);
+    fmpq_init(threshold->fails);
+    qn_proof_init(&threshold->counterexample);
+}
+
+void qn_threshold_clear(qn_threshold *threshold)
+{
+    g_free(threshold->reason);
+    fmpq_clear(threshold->holds);
+    fmpq_clear(threshold->fails);
+    qn_proof_clear(&threshold->counterexample);
+}
+
+static term copy_to(term_store *store, term number)
+{
+    return number ? qn_term_number(store, number->value) : NULL;
+}
+
+static domain copy_domain(term_store *store, domain range)
+{
+    range.end[0] = copy_to(store, range.end[0]);
+    range.end[1] = copy_to(store, range.end[1]);
+    return range;
+}
+
+/* No one step may use up the time. */
+static void start_attempt(attempt *a, const search *s, qn_proof *proof)
+{
+    double seconds = qn_store_seconds_left(s->store) / 3;
+    qn_attempt_init(a, &s->claim, proof,
+                    g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC));
+    a->allows_empty = true;
+}
+
+/* The coordinate of a witness, or a number just past it as seen from the start. */
+static term failing_value(const search *s, const qn_coordinate *x)
+{
+    if (x->is_rational)
+        return qn_term_number(s->store, x->rational);
+    interval around;
+    qn_interval_init(&around);
+    qn_interval_set_arb(&around, x->ball, 4 * s->digits + TERM_PREC);
+    arf_set(s->start ? around.hi : around.lo, s->start ? around.lo : around.hi);
+    term value = qn_simplest_in(s->store, &around);
+    qn_interval_clear(&around);
+    return value;
+}
+
+/* Decides the claim at the point, or from the start up to it (NULL: to the end of the range). */
+static qn_verdict step(search *s, term point)
+{
+    qn_proof proof;
+    attempt a;
+    qn_proof_init(&proof);
+    start_attempt(&a, s, &proof);
+    setting at = {0};
+    domain part = s->range;
+    if (s->start < 0) {
+        at.value[s->slot] = copy_to(a.prover.store, point);
+    } else {
+        if (s->holds)
+            part.end[s->start] = s->holds, part.open[s->start] = false;
+        if (point)
+            part.end[1 - s->start] = point, part.open[1 - s->start] = false;
+        part = copy_domain(a.prover.store, part);
+        at.narrowed[s->slot] = &part;
+    }
+    qn_status status = qn_attempt_decide(&a, &at, s->err);
+    s->status = status == QN_LIMIT && (s->holds || s->fails) ? QN_OK : status;
+    qn_attempt_clear(&a);
+
+    qn_verdict verdict = proof.verdict;
+    if (verdict == QN_VERDICT_PROVED)
+        s->holds = point;
+    if (verdict == QN_VERDICT_REFUTED) {
+        s->fails = failing_value(s, &proof.witness[s->slot]);
+        qn_proof_clear(&s->result->counterexample);
+        s->result->counterexample = proof;
+    } else {
+        qn_proof_clear(&proof);
+    }
+    return verdict;
+}
+
+static bool may_go_on(const search *s)
+{
+    return s->status == QN_OK && qn_store_seconds_left(s->store) > 0.003;
+}
+
+/* A step this long from x does not show in the digits that were asked for. */
+static term tolerance_at(const search *s, term x)
+{
+    if (s->range.integer)
+        return qn_term_si(s->store, 1);
+    term unit = qn_term_power_si(qn_term_si(s->store, 10), -s->digits - GUARD_DIGITS, 1);
+    return term_is(x, SIGN_ZERO)
+               ? qn_term_mul(unit, qn_term_power_si(qn_term_si(s->store, 2), -256, 1))
+               : qn_term_mul(unit, qn_term_abs(x));
+}
+
+static bool is_close(const search *s, term a, term b)
+{
+    if (!a || !b)
+        return false;
+    term gap = qn_term_abs(qn_term_sub(a, b));
+    if (!qn_constant_less(tolerance_at(s, a), gap) || !qn_constant_less(tolerance_at(s, b), gap))
+        return true;
+    qn_number first = {0}, second = {0};
+    qn_number_set_fmpq(&first, a->value, s->digits + 1);
+    qn_number_set_fmpq(&second, b->value, s->digits + 1);
+    bool alike = !s->range.integer && g_str_equal(first.decimal, second.decimal) &&
+                 qn_constant_less(gap, qn_term_scale_si(tolerance_at(s, a), 100, 1));
+    qn_number_clear(&first);
+    qn_number_clear(&second);
+    return alike;
+}
+
+/* The values that are still in doubt, as an open domain. */
+static domain doubtful(const search *s)
+{
+    domain gap = {{s->range.end[0], s->range.end[1]}, {true, true}, s->range.integer};
+    int near = s->start >= 0 ? s->start : qn_constant_less(s->fails, s->holds);
+    if (s->holds)
+        gap.end[near] = s->holds;
+    else if (gap.integer && gap.end[near])
+        gap.end[near] = qn_term_add_si(gap.end[near], near ? 1 : -1);
+    if (s->fails)
+        gap.end[1 - near] = s->fails;
+    return gap;
+}
+
+static term middle_of(const search *s, const domain *gap)
+{
+    interval hull;
+    qn_interval_init(&hull);
+    qn_enclose_ends(&hull, gap->end, 8 * s->digits + 1024);
+    term middle = qn_split_point(s->store, &hull, gap->integer);
+    qn_interval_clear(&hull);
+    return qn_domain_contains(gap, middle) || !gap->integer || !gap->end[0]
+               ? middle
+               : qn_term_add_si(gap->end[0], 1);
+}
+
+/* Tries the points on either side of x that are as close to it as need be. */
+static bool step_beside(search *s, term x)
+{
+    bool decided = false;
+    for (slong sign = -1; sign <= 1 && may_go_on(s); sign += 2) {
+        term point =
+            qn_term_add(x, qn_term_scale_si(tolerance_at(s, x), sign, s->range.integer ? 1 : 4));
+        domain gap = doubtful(s);
+        if (qn_domain_contains(&gap, point))
+            decided |= step(s, point) != QN_VERDICT_UNDECIDED;
+    }
+    return decided;
+}
+
+/* Returns whether the gap was closed. */
+static bool bisect(search *s)
+{
+    qn_verdict last = QN_VERDICT_UNDECIDED;
+    for (int run = 0; may_go_on(s);) {
+        domain gap = doubtful(s);
+        if (is_close(s, gap.end[0], gap.end[1]))
+            return true;
+        term stayed = last == QN_VERDICT_PROVED ? s->fails : s->holds;
+        if (run == PATIENCE && stayed) {
+            step_beside(s, stayed);
+            run++;
+            continue;
+        }
+        term middle = middle_of(s, &gap);
+        if (!qn_domain_contains(&gap, middle))
+            return false;
+        qn_verdict verdict = step(s, middle);
+        /* The likeliest cause of doubt is that the middle is the very threshold. */
+        if (verdict == QN_VERDICT_UNDECIDED && !step_beside(s, middle))
+            return false;
+        run = verdict == last ? run + 1 : 1;
+        last = verdict;
+    }
+    return false;
+}
+
+/* Looks for one value that holds and one that fails, among positive values first. */
+static bool bracket(search *s)
+{
+    static const slong exponents[] = {0, 2, -2, 8, -8, 32, -32, 256, -256};
+    const size_t count = G_N_ELEMENTS(exponents);
+    g_autoptr(GPtrArray) points = g_ptr_array_new();
+    for (size_t i = 0; i < 2 * count; i++) {
+        term size = qn_term_power_si(qn_term_si(s->store, 2), exponents[i % count], 1);
+        g_ptr_array_add(points, (gpointer)(i < count ? size : qn_term_neg(size)));
+    }
+    g_ptr_array_insert(points, 5, (gpointer)qn_term_si(s->store, 0));
+    g_ptr_array_insert(points, 1, (gpointer)qn_domain_sample(s->store, &s->range));
+    for (int side = 0; side < 2; side++) {
+        term end = s->range.end[side];
+        if (end && s->range.open[side])
+            end = qn_term_add(end, qn_term_scale_si(tolerance_at(s, end), side ? -1 : 1, 1));
+        g_ptr_array_add(points, (gpointer)end);
+    }
+    for (guint i = 0; i < points->len && may_go_on(s) && !(s->holds && s->fails); i++) {
+        term point = points->pdata[i];
+        if (point && point != s->holds && point != s->fails && qn_domain_contains(&s->range, point))
+            step(s, point);
+    }
+    return s->holds && s->fails;
+}
+
+/* Whether the witness of the attempt stays one for all values of the constant in the domain. */
+static bool witness_lasts(attempt *a, int slot, const domain *beyond)
+{
+    setting at = {0};
+    for (size_t i = 0; i < a->claim->variable_count; i++)
+        at.value[i] = (int)i == slot ? NULL : a->witness[i];
+    at.narrowed[slot] = beyond;
+    instance there;
+    prover p;
+    qn_prover_init(&p, a->prover.store);
+    p.effort = 1;
+    bool applies = qn_claim_instantiate(&there, a->claim, p.store, &at, NULL) == QN_OK,
+         fails = false;
+    for (guint i = 0; i < there.obligations->len && applies && !fails; i++) {
+        const goal *g = &g_array_index(there.obligations, obligation, i).goal;
+        fails = g->count == 1 && qn_prove_signs(&p, g, g->any[0].f, SIGN_ANY & ~g->any[0].signs);
+    }
+    for (guint i = 0; i < there.goals->len && applies; i++) {
+        const goal *g = &g_array_index(there.goals, goal, i);
+        for (size_t k = 1; k < g->count && i == 0; k++)
+            applies &= qn_prove_signs(&p, g, g->any[k].f, SIGN_ANY & ~g->any[k].signs);
+        fails = fails || qn_prove_signs(&p, g, g->any[0].f, SIGN_ANY & ~g->any[0].signs);
+    }
+    qn_prover_clear(&p);
+    qn_instance_clear(&there);
+    return applies && fails;
+}
+
+/* Bisection finds a place where the claim turns; that it never turns back needs a proof. Returns
+   the values for which there is one, in words, or NULL. */
+static const char *rule_out_beyond(search *s)
+{
+    qn_proof proof;
+    attempt a;
+    qn_proof_init(&proof);
+    start_attempt(&a, s, &proof);
+    term_store *store = a.prover.store;
+    setting at = {0};
+    at.value[s->slot] = copy_to(store, s->fails);
+    int far = qn_constant_less(s->holds, s->fails);
+    domain beyond = copy_domain(store, s->range);
+    beyond.end[1 - far] = at.value[s->slot];
+    beyond.open[1 - far] = false;
+
+    const char *values = NULL;
+    if (qn_attempt_decide(&a, &at, NULL) == QN_OK && proof.verdict == QN_VERDICT_REFUTED) {
+        values = witness_lasts(&a, s->slot, &beyond) ? (far ? "larger" : "smaller") : NULL;
+        if (!values && !far && term_is(s->fails, SIGN_POSITIVE) &&
+            qn_domain_contains(&beyond, qn_term_si(store, 0))) {
+            beyond.end[0] = qn_term_si(store, 0);
+            beyond.open[0] = true;
+            values = witness_lasts(&a, s->slot, &beyond) ? "smaller positive" : NULL;
+        }
+    }
+    qn_attempt_clear(&a);
+    qn_proof_clear(&proof);
+    return values;
+}
+
+static void conclude(search *s, qn_verdict verdict, char *reason)
+{
+    s->result->verdict = verdict;
+    s->result->reason = reason;
+    s->result->integer = s->range.integer;
+    if ((s->result->has_holds = s->holds))
+        fmpq_set(s->result->holds, s->holds->value);
+    if ((s->result->has_fails = s->fails))
+        fmpq_set(s->result->fails, s->fails->value);
+}
+
+static const char STOPPED[] = "the search met a value that it could not decide in time";
+
+static void find_best(search *s)
+{
+    if (!bracket(s)) {
+        conclude(s, QN_VERDICT_UNDECIDED,
+                 g_strdup_printf("no value was found at which the claim %s",
+                                 s->holds ? "fails" : "holds"));
+        return;
+    }
+    bool close = bisect(s);
+    const char *values = rule_out_beyond(s);
+    const char *name = s->claim.variables[s->slot].name;
+    if (!values)
+        conclude(s, QN_VERDICT_UNDECIDED,
+                 g_strdup("the claim turns here, but may hold again beyond"));
+    else if (!close)
+        conclude(s, QN_VERDICT_UNDECIDED, g_strdup(STOPPED));
+    else
+        conclude(s, QN_VERDICT_PROVED,
+                 g_strdup_printf("the claim is false for every %s %s", values, name));
+}
+
+static void find_extent(search *s)
+{
+    if (step(s, NULL) == QN_VERDICT_PROVED) {
+        conclude(s, QN_VERDICT_PROVED, g_strdup("the claim holds on the whole range"));
+        return;
+    }
+    if (!bisect(s) || !s->fails)
+        conclude(s, QN_VERDICT_UNDECIDED, g_strdup(STOPPED));
+    else if (!s->holds)
+        conclude(s, QN_VERDICT_REFUTED, g_strdup("the claim fails from the start of the range"));
+    else
+        conclude(s, QN_VERDICT_PROVED,
+                 g_strdup_printf("the claim holds %s this value", s->start ? "from" : "up to"));
+}
+
+static qn_status read_range(search *s, const char *name)
+{
+    s->slot = qn_claim_slot(&s->claim, name);
+    const qn_range *written = s->claim.variables[s->slot].range;
+    s->range = (domain){{NULL, NULL}, {written->open[0], written->open[1]}, written->integer};
+    fmpq_t re, im;
+    fmpq_init(re);
+    fmpq_init(im);
+    bool rational = true;
+    for (int side = 0; side < 2 && rational; side++) {
+        if (!written->end[side])
+            continue;
+        rational = qn_expr_gaussian(re, im, written->end[side], NULL) == QN_OK && fmpq_is_zero(im);
+        s->range.end[side] = qn_term_number(s->store, re);
+    }
+    fmpq_clear(re);
+    fmpq_clear(im);
+    if (!rational || !qn_domain_normalise(&s->range))
+        return qn_fail(s->err, QN_BAD_INPUT,
+                       "the range of %.40s must have rational or infinite ends", name);
+    if (qn_domain_is_empty(&s->range))
+        return qn_fail(s->err, QN_BAD_INPUT, "the range of %.40s is empty", name);
+    return QN_OK;
+}
+
+static qn_status find(qn_threshold *result, const qn_claim *claim, const char *name, int start,
+                      slong digits, const qn_prove_options *options, qn_error *err)
+{
+    if (digits < 1 || digits > QN_PROVE_MAX_DIGITS)
+        return qn_fail(err, digits < 1 ? QN_BAD_INPUT : QN_LIMIT,
+                       "%ld digits: the range is 1 to %d", digits, QN_PROVE_MAX_DIGITS);
+    qn_threshold_clear(result);
+    qn_threshold_init(result);
+    search s = {.store = qn_store_new(qn_options_deadline(options)),
+                .digits = digits,
+                .start = start,
+                .result = result,
+                .err = err};
+    g_autofree char *range = g_strdup_printf("%s in (%s, oo)", name, start < 0 ? "-oo" : "0");
+    s.status = qn_claim_parse(&s.claim, claim, range, options, err);
+    if (s.status == QN_OK && qn_claim_slot(&s.claim, name) < 0)
+        s.status = qn_fail(err, QN_BAD_INPUT, "'%.40s' is not a name", name);
+    if (s.status == QN_OK)
+        s.status = read_range(&s, name);
+    if (s.status == QN_OK)
+        (start < 0 ? find_best : find_extent)(&s);
+    qn_claim_clear(&s.claim);
+    qn_store_free(s.store);
+    return s.status;
+}
+
+qn_status qn_prove_best(qn_threshold *best, const qn_claim *claim, const char *constant,
+                        slong digits, const qn_prove_options *options, qn_error *err)
+{
+    return find(best, claim, constant, -1, digits, options, err);
+}
+
+qn_status qn_prove_largest(qn_threshold *largest, const qn_claim *claim, const char *variable,
+                           slong digits, const qn_prove_options *options, qn_error *err)
+{
+    return find(largest, claim, variable, 0, digits, options, err);
+}
+
+qn_status qn_prove_smallest(qn_threshold *smallest, const qn_claim *claim, const char *variable,
+                            slong digits, const qn_prove_options *options, qn_error *err)
+{
+    return find(smallest, claim, variable, 1, digits, options, err);
+}
