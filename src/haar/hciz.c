@@ -83,7 +83,9 @@ static qn_status by_jack_series(acb_t value, const qn_hciz *integral, slong prec
                                 const qn_context *ctx, qn_error *err)
 {
     slong n = integral->n;
-    QN_TRY(qn_require_memory(512.0 * (double)n, "the eigenvalues", err));
+    if (n > QN_HYPER_MAX_SIZE)
+        return qn_fail(err, QN_LIMIT, "dimension %ld: the limit for O and Sp is %ld", n,
+                       QN_HYPER_MAX_SIZE);
     for (slong i = 0; i < integral->a->n; i++)
         if (!qqbar_is_rational(integral->t))
             QN_TRY(qn_algebraic_require_small(integral->a->values + i, integral->t, err));
@@ -125,7 +127,8 @@ typedef struct {
 static qn_status enclose(acb_ptr value, slong prec, void *data, qn_error *err)
 {
     const request *r = data;
-    QN_TRY(qn_hciz_ball(value, r->integral, prec, r->ctx, err));
+    /* The loop's 32 spare bits are for methods that lose some; here they would only add terms. */
+    QN_TRY(qn_hciz_ball(value, r->integral, prec - 16, r->ctx, err));
     if (!r->logarithm)
         return QN_OK;
     bool on_cut = arb_is_negative(acb_realref(value)) && !acb_is_real(value) &&
