@@ -32,12 +32,16 @@ QN_API void qn_point_clear(qn_point *point);
 /* A list of numbers separated by commas. */
 QN_API qn_status qn_point_parse(qn_point *point, const char *text, qn_error *err);
 
+/* The list of all the entries of re + i im. */
+QN_API qn_status qn_point_set_list(qn_point *point, const fmpq_mat_t re, const fmpq_mat_t im,
+                                   qn_error *err);
+
 /* The square matrix re + i im. Time O(n^4) times the length of an entry. */
 QN_API qn_status qn_point_set_matrix(qn_point *point, const fmpq_mat_t re, const fmpq_mat_t im,
                                      qn_error *err);
 
-/* A text file ("-" for standard input) of rational or complex rational entries: a square matrix,
-   or one row or column of eigenvalues. */
+/* A file ("-" for standard input) with a square matrix, or one row or column of eigenvalues: text
+   with rational or complex rational entries, or a real .npy array. */
 QN_API qn_status qn_point_read(qn_point *point, const char *path, qn_error *err);
 
 /* Makes sure that `values` is set. The eigenvalues are exact, with their multiplicities. */

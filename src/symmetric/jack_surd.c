@@ -6,6 +6,7 @@
 #include "core/factored.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Products of words, as Karatsuba would count them; this many take about a minute. */
 #define MAX_WORK 1e11
@@ -172,7 +173,8 @@ static void append_coordinate(GString *text, qn_surd_field *field, fmpq *sums, i
         g_autofree char *root = qn_surd_string(field, unit);
         g_autofree char *factors = qn_rational_function_string(function, "alpha", true);
         g_autofree char *term =
-            j < 2 ? g_strdup(factors) : g_strdup_printf("(%s)*%s", factors, root);
+            j < 2 ? g_strdup(factors)
+                  : g_strdup_printf(strchr(factors, ' ') ? "(%s)*%s" : "%s*%s", factors, root);
         qn_append_summand(text, term);
     }
     fmpz_poly_q_clear(function);

@@ -1,7 +1,5 @@
-/* Points from lists and from files. */
+/* Points that are lists. */
 #include "algebraic.h"
-
-#include <quench/io.h>
 
 #include <glib.h>
 
@@ -53,37 +51,8 @@ qn_status qn_point_parse(qn_point *point, const char *text, qn_error *err)
     return QN_OK;
 }
 
-/* Finds the shape of the table, and refuses one that is no matrix and no list. */
-static qn_status measure(slong *height, slong *width, qn_rows *rows, const char *name,
-                         qn_error *err)
-{
-    *height = *width = 0;
-    for (const qn_row *row; (row = qn_rows_next(rows)); ++*height) {
-        if (*height > 0 && (slong)row->count != *width) {
-            qn_error_set(err, QN_BAD_INPUT, "this row has %zu entries, and the first has %ld",
-                         row->count, *width);
-            return qn_rows_locate(rows, QN_BAD_INPUT, err);
-        }
-        *width = (slong)row->count;
-    }
-    if (*height != *width && MIN(*height, *width) > 1)
-        return qn_fail(err, QN_BAD_INPUT,
-                       "%s: %ld rows of %ld entries are neither a square matrix nor a list of "
-                       "eigenvalues",
-                       name, *height, *width);
-    return qn_require_memory(256.0 * (double)(*height * *width), "the matrix", err);
-}
-
-static qn_status read_entries(fmpq_mat_t re, fmpq_mat_t im, qn_rows *rows, qn_error *err)
-{
-    for (slong i = 0; qn_rows_next(rows); i++)
-        for (slong j = 0; j < fmpq_mat_ncols(re); j++)
-            QN_TRY(qn_rows_exact(fmpq_mat_entry(re, i, j), fmpq_mat_entry(im, i, j), rows,
-                                 (size_t)j, err));
-    return QN_OK;
-}
-
-static qn_status set_list(qn_point *point, const fmpq_mat_t re, const fmpq_mat_t im, qn_error *err)
+qn_status qn_point_set_list(qn_point *point, const fmpq_mat_t re, const fmpq_mat_t im,
+                            qn_error *err)
 {
     slong width = fmpq_mat_ncols(re);
     QN_TRY(make_list(point, fmpq_mat_nrows(re) * width, err));
@@ -92,29 +61,4 @@ static qn_status set_list(qn_point *point, const fmpq_mat_t re, const fmpq_mat_t
                                          fmpq_mat_entry(re, i / width, i % width),
                                          fmpq_mat_entry(im, i / width, i % width), err));
     return QN_OK;
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(qn_rows, qn_rows_free)
-
-qn_status qn_point_read(qn_point *point, const char *path, qn_error *err)
-{
-    const char *name = qn_file_name(path);
-    g_autofree char *text = NULL;
-    QN_TRY(qn_text_read(&text, path, err));
-    g_autoptr(qn_rows) first_pass = NULL;
-    g_autoptr(qn_rows) rows = NULL;
-    slong height, width;
-    QN_TRY(qn_rows_open(&first_pass, text, name, NULL, err));
-    QN_TRY(measure(&height, &width, first_pass, name, err));
-    QN_TRY(qn_rows_open(&rows, text, name, NULL, err));
-
-    fmpq_mat_t re, im;
-    fmpq_mat_init(re, height, width);
-    fmpq_mat_init(im, height, width);
-    qn_status status = read_entries(re, im, rows, err);
-    if (status == QN_OK)
-        status = (MIN(height, width) > 1 ? qn_point_set_matrix : set_list)(point, re, im, err);
-    fmpq_mat_clear(re);
-    fmpq_mat_clear(im);
-    return status;
 }

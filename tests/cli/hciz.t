@@ -41,8 +41,8 @@ $ quench hciz --a 1e30,1e30+1 --b 1e30,1e30+2 --log --digits 65
 value = 2000000000000000000000000000003000000000000000000000000000001.1614
 
 $ printf '2,i\n-i,2\n' > hermitian.csv; quench hciz --a hermitian.csv --b 1
-quench hciz: --a: hermitian.csv has no row of numbers
-[2]
+quench hciz: --b is filled with zeros to 2 eigenvalues
+value = 8.68362754736431  (exactly 1/2*exp(3) - 1/2*exp(1))
 
 $ quench hciz --a 1,2 --b 1,3 --series 2 --t 1/10 --format json | jq -c '[.partial_sum.exact, (.coefficients | map(.exact)), (.weights | map_values(.exact))]'
 ["1069/600",["1","6","109/6"],{"0":"1","1":"1/2","2":"1/6","1,1":"1/2"}]
@@ -100,7 +100,7 @@ quench hciz: standard input:2: every row needs the same number of parts, from 1 
 [2]
 
 $ quench hciz --a hermitian.csv --b 1,2 --group O
-quench hciz: --a: hermitian.csv has no row of numbers
+quench hciz: over O(n) and Sp(n) a matrix must be symmetric: for any other, the integral is no function of the eigenvalues
 [2]
 
 $ quench hciz --a 1,2,3 --b 1,2 --n 2

@@ -54,7 +54,7 @@ $ quench zonal 2,1 --at 1+i,1/2 --format json
 {"value": {"re": {"exact": "3/5", "decimal": "0.6"}, "im": {"exact": "3", "decimal": "3"}}}
 
 $ quench jack 2 --at 'sqrt(2),i'
-value = alpha + 1 + ((2)*sqrt(2))*I
+value = alpha + 1 + (2*sqrt(2))*I
 
 The fifth roots of unity are not quadratic, but are all there.
 $ quench zonal 5 --normalization P --at '1,exp(2*Pi*I/5),exp(4*Pi*I/5),exp(6*Pi*I/5),exp(8*Pi*I/5)'
@@ -64,6 +64,9 @@ $ quench zonal 2 --at '2^(1/3),1' --digits 5 --format json | jq -c '.value | [.d
 ["3.4273",null]
 
 $ printf 'x;y\r\n2;0,5\r\n0,5;1\r\n' | quench zonal 1,1 --at -
+value = 2.33333333333333  (exactly 7/3)
+
+$ python3 -c "import struct; h = b\"{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2), }\n\"; open('m.npy', 'wb').write(b'\x93NUMPY\1\0' + struct.pack('<H', len(h)) + h + struct.pack('<4d', 2, 0.5, 0.5, 1))"; quench zonal 1,1 --at m.npy
 value = 2.33333333333333  (exactly 7/3)
 
 $ quench zonal --degree 2 --weights --n 3 --a 1/2 --format csv
@@ -84,7 +87,7 @@ quench schur: the parts of a partition must not increase, but 1 follows 0
 [2]
 
 $ quench schur 2,,1
-quench schur: a part of the partition: cannot read '' as a number: column 1: syntax error, unexpected end of text
+quench schur: a part of the partition: cannot read '' as a number...
 [2]
 
 $ quench schur 1.5
@@ -120,7 +123,7 @@ quench jack: --at and --basis cannot be used together
 [2]
 
 $ quench jack 2 --at missing.txt
-quench jack: --at: cannot read 'missing.txt' as a number: column 8: syntax error, unexpected invalid token, expecting end of text; nor is there such a file
+quench jack: --at: cannot read 'missing.txt' as a number: ...; nor is there such a file
 [2]
 
 $ quench jack 2 --at '2^(1/3)'

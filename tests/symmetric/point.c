@@ -45,7 +45,12 @@ static const char *const spectra[][2] = {
     {"i,5,7,1\n0,i,1/2,2\n0,0,-i,3\n0,0,0,2.5\n", "i,i,-i,5/2"},
     {"0,1e-20\n1e20i,0\n", "sqrt(i),-sqrt(i)"},
     {"1\n2+i\n1\n", "1,1,2+i"},
-    {"3,0.5\n", "3,1/2"}};
+    {"3,0.5\n", "3,1/2"},
+    {"i\n-i\n2\n", "i,-i,2"},
+    {"0 -i\ni 0\n", "1,-1"},
+    {",0,1\n0,2,1\n1,1,2\n", "1,3"},
+    {",x,y\nx,2,1\ny,1,2\n", "1,3"},
+    {"[[2, 1], [1, 2]]", "1,3"}};
 
 TEST_LOOP(files_give_exact_eigenvalues_and_the_same_values, G_N_ELEMENTS(spectra))
 {
@@ -76,11 +81,13 @@ TEST_LOOP(files_give_exact_eigenvalues_and_the_same_values, G_N_ELEMENTS(spectra
     }
 }
 
-TEST_LOOP(bad_files_are_refused, 3)
+TEST_LOOP(bad_files_are_refused, 5)
 {
     static const char *const files[][2] = {{"1,2\n3,4\n5,6\n", "3 rows of 2"},
                                            {"1,2,3\n3,4\n5,6,7\n", ":2: this row has 2"},
-                                           {"1,2\n3,x\n", ":2: field 2"}};
+                                           {"1,2\n3,x\n", ":2: field 2"},
+                                           {",0\n1,2\n", "missing"},
+                                           {"sqrt(2)\n1\n", ":1: field 1"}};
     g_autofree char *path = harness_file(files[_i][0]);
     g_auto(qn_point) x = point_of("0");
     ASSERT_FAILS(qn_point_read(&x, path, &err), QN_BAD_INPUT, files[_i][1]);
