@@ -72,8 +72,10 @@ QN_API void qn_jack_coefficient_in_alpha(fmpz_poly_q_t coefficient, const qn_jac
 /* The value at a point, of which `options` gives only alpha and the normalisation. A matrix may
    be diagonalised on the way. There is an exact form at a matrix; at a list whose real and
    imaginary parts are rational or quadratic, with at most five independent roots; and at a list
-   that has every conjugate of each member. Otherwise, or if only balls are within the limits, there
-   is a decimal and a radius. A symbolic alpha needs one of the first two cases. */
+   that has every conjugate of each member. Otherwise there is a decimal and a radius, as there is
+   if the exact form would take over five seconds and ten times as long. A symbolic alpha needs one
+   of the first two cases. Time is polynomial at alpha = 1 and for two rows; else it is that of
+   qn_jack_expand or of qn_jack_p_value, whichever is less. */
 QN_API qn_status qn_jack_at(qn_complex *value, qn_partition kappa, const qn_jack_options *options,
                             qn_point *point, slong digits, const qn_context *ctx, qn_error *err);
 

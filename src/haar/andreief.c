@@ -2,6 +2,7 @@
    orders of the others are equal, so the left side is a sum over pairs of subsets. */
 #include <quench/replica.h>
 
+#include <glib.h>
 #include <gsl/gsl_combination.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>

@@ -1,5 +1,6 @@
 /* Exact values of Jack polynomials from the symmetric functions of a point, so that a matrix needs
-   no eigenvalues: by the expansion in power sums, or at alpha = 1 by a determinant. */
+   no eigenvalues: by a determinant at alpha = 1, by a single sum for two rows, and otherwise by the
+   expansion in power sums. */
 #include "jack_table.h"
 #include "surd.h"
 
@@ -60,7 +61,7 @@ static qn_status jacobi_trudi(fmpq *value, qn_surd_field *field, qn_partition ka
     QN_TRY(qn_require_memory(bytes, "the Jacobi-Trudi determinant", err));
 
     slong highest = dual ? x->count : MAX(qn_partition_row(kappa, 0) + n - 1, 0);
-    fmpq *entries = dual ? x->elementary : qn_surd_complete(field, x, (int)highest);
+    fmpq *entries = dual ? x->elementary : qn_surd_one_row(field, x, &(fmpq){1, 1}, (int)highest);
     fmpq *matrix = qn_surd_new(field, n * n);
     for (slong i = 0; i < n; i++) {
         for (slong j = 0; j < n; j++) {
@@ -72,6 +73,34 @@ static qn_status jacobi_trudi(fmpq *value, qn_surd_field *field, qn_partition ka
         }
     }
     determinant(value, field, matrix, n);
+    return QN_OK;
+}
+
+/* With d = kappa_0 - kappa_1 and theta = 1/alpha, c P / c' = sum_i w_i g_(kappa_0+i) g_(kappa_1-i),
+   where w_0 = 1 and w_i = (d+2i) / (d+i) (-theta)_i (d+1)_i / (i! (d+1+theta)_i). */
+static qn_status two_rows(fmpq *value, qn_surd_field *field, qn_partition kappa, const fmpq *alpha,
+                          const qn_surd_point *x, qn_error *err)
+{
+    int first = qn_partition_row(kappa, 0), second = qn_partition_row(kappa, 1);
+    int degree = first + second, d = first - second;
+    QN_TRY(require_work(field, x, degree, (double)(x->count * degree), err));
+    fmpq *g = qn_surd_one_row(field, x, alpha, degree), *term = qn_surd_new(field, 1);
+    fmpq *theta = qn_surd_new(field, 1), *ratio = qn_surd_new(field, 1), *w = qn_surd_new(field, 1);
+    fmpq_inv(theta, alpha);
+    qn_jack_hooks(w, ratio, kappa, alpha);
+    fmpq_div(ratio, ratio, w);
+    fmpq_set(w, ratio);
+    for (slong i = 0; i <= second; i++) {
+        qn_surd_mul(field, term, qn_surd_at(field, g, first + i), qn_surd_at(field, g, second - i));
+        qn_surd_addmul(field, value, term, w, 1);
+        fmpq_sub_si(w, theta, i);
+        fmpq_mul(ratio, ratio, w);
+        fmpq_add_si(w, theta, d + 1 + i);
+        fmpq_div(ratio, ratio, w);
+        qn_surd_divide_si(field, ratio, -(i + 1));
+        fmpq_mul_si(w, ratio, d + 2 * (i + 1));
+        fmpq_mul_si(ratio, ratio, d + 1 + i);
+    }
     return QN_OK;
 }
 
@@ -139,8 +168,10 @@ qn_status qn_jack_surd_value(fmpq *value, qn_surd_field *field, qn_partition kap
     guint mark = qn_surd_mark(field);
     fmpq *factor = qn_surd_new(field, 1);
     qn_status status;
-    if (fmpq_is_one(options->alpha)) {
-        status = jacobi_trudi(value, field, kappa, x, err);
+    if (qn_jack_has_formula(kappa, options->alpha)) {
+        status = fmpq_is_one(options->alpha)
+                     ? jacobi_trudi(value, field, kappa, x, err)
+                     : two_rows(value, field, kappa, options->alpha, x, err);
         qn_jack_scale_from_p(factor, kappa, options->alpha, options->normalization);
     } else {
         fmpz_poly_q_t scale;

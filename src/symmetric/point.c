@@ -62,3 +62,27 @@ qn_status qn_point_set_list(qn_point *point, const fmpq_mat_t re, const fmpq_mat
                                          fmpq_mat_entry(im, i / width, i % width), err));
     return QN_OK;
 }
+
+slong qn_point_rank(const qn_point *point)
+{
+    slong zeros = 0;
+    if (point->is_matrix) {
+        while (fmpz_is_zero(point->re->coeffs + zeros) &&
+               (zeros >= point->im->length || fmpz_is_zero(point->im->coeffs + zeros)))
+            zeros++;
+    } else {
+        for (slong i = 0; i < point->n; i++)
+            zeros += qqbar_is_zero(point->values + i);
+    }
+    return point->n - zeros;
+}
+
+double qn_point_bits(const qn_point *point)
+{
+    slong bits = 0;
+    if (point->is_matrix)
+        bits = labs(_fmpz_vec_max_bits(point->re->coeffs, point->n + 1)) / point->n;
+    for (slong i = 0; i < point->n && !point->is_matrix; i++)
+        bits = MAX(bits, qqbar_height_bits(point->values + i));
+    return (double)(bits + (slong)FLINT_BIT_COUNT((ulong)point->n));
+}

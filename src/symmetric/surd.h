@@ -94,11 +94,18 @@ typedef struct {
 qn_status qn_surd_point_init(qn_surd_point *x, qn_surd_field *field, const qn_point *point,
                              int degree, qn_error *err);
 
-/* p_0 (unset) to p_degree, or h_0 to h_degree, of the multiplied point. */
+/* Of the multiplied point: the power sums p_0 (unset) to p_degree, and the coefficients g_0 to
+   g_degree of prod (1 - x_i z)^(-1/alpha), which at alpha = 1 are the complete functions h. */
 fmpq *qn_surd_power_sums(qn_surd_field *field, const qn_surd_point *x, int degree);
-fmpq *qn_surd_complete(qn_surd_field *field, const qn_surd_point *x, int degree);
+fmpq *qn_surd_one_row(qn_surd_field *field, const qn_surd_point *x, const fmpq *alpha, int degree);
 
 /* jack_surd.c */
+
+/* Whether the value comes from a closed formula, and not from a sum over partitions. */
+static inline bool qn_jack_has_formula(qn_partition kappa, const fmpq *alpha)
+{
+    return alpha && (fmpq_is_one(alpha) || kappa.length <= 2);
+}
 
 /* The value of a Jack polynomial at a rational alpha. */
 qn_status qn_jack_surd_value(fmpq *value, qn_surd_field *field, qn_partition kappa,

@@ -1,4 +1,5 @@
 /* The elementary, power-sum and complete symmetric functions of a point, exactly. */
+#include "algebraic.h"
 #include "surd.h"
 
 #include <math.h>
@@ -12,20 +13,6 @@ bool qn_surd_adjoin_point(qn_surd_field *field, const qn_point *point)
         if (!qn_surd_adjoin(field, point->values + i))
             return false;
     return true;
-}
-
-static slong nonzero_eigenvalues(const qn_point *point)
-{
-    slong zeros = 0;
-    if (point->is_matrix) {
-        while (fmpz_is_zero(point->re->coeffs + zeros) &&
-               (zeros >= point->im->length || fmpz_is_zero(point->im->coeffs + zeros)))
-            zeros++;
-    } else {
-        for (slong i = 0; i < point->n; i++)
-            zeros += qqbar_is_zero(point->values + i);
-    }
-    return point->n - zeros;
 }
 
 /* det(x - X) = sum (-1)^r e_r x^(n-r) */
@@ -80,14 +67,9 @@ static void clear_denominators(qn_surd_point *x, qn_surd_field *field)
 qn_status qn_surd_point_init(qn_surd_point *x, qn_surd_field *field, const qn_point *point,
                              int degree, qn_error *err)
 {
-    slong nonzero = nonzero_eigenvalues(point);
+    slong nonzero = qn_point_rank(point);
     x->count = MIN(nonzero, degree);
-    double bits = (double)FLINT_BIT_COUNT((ulong)nonzero);
-    for (slong i = 0; i < point->n && !point->is_matrix; i++)
-        bits = fmax(bits, (double)qqbar_height_bits(point->values + i));
-    if (point->is_matrix)
-        bits = (double)labs(_fmpz_vec_max_bits(point->re->coeffs, point->n + 1)) / (double)point->n;
-    double words = (double)field->dimension * (1 + bits * degree / FLINT_BITS);
+    double words = (double)field->dimension * (1 + qn_point_bits(point) * degree / FLINT_BITS);
     if (words * (double)x->count * (double)(nonzero + degree) > MAX_WORK)
         return qn_fail(err, QN_LIMIT, "an exact value of degree %d at this point is past the limit",
                        degree);
@@ -102,30 +84,44 @@ qn_status qn_surd_point_init(qn_surd_point *x, qn_surd_field *field, const qn_po
     return QN_OK;
 }
 
-/* Adds sum_{0<i<=r} (-1)^(i-1) e_i row[r-i] to row[r]. */
-static void add_earlier(const qn_surd_field *field, fmpq *row, const qn_surd_point *x, slong r)
-{
-    for (slong i = 1; i <= MIN(r, x->count); i++)
-        qn_surd_addmul(field, qn_surd_at(field, row, r), qn_surd_at(field, x->elementary, i),
-                       qn_surd_at(field, row, r - i), i % 2 ? 1 : -1);
-}
-
-/* Newton's identity for p_r is that for h_r, with r in the place of h_0. */
+/* Newton's identity: p_r = sum_i (-1)^(i-1) e_i p_(r-i), with r in the place of p_0. */
 fmpq *qn_surd_power_sums(qn_surd_field *field, const qn_surd_point *x, int degree)
 {
     fmpq *p = qn_surd_new(field, degree + 1);
     for (slong r = 1; r <= degree; r++) {
         qn_surd_set_si(field, p, r);
-        add_earlier(field, p, x, r);
+        for (slong i = 1; i <= MIN(r, x->count); i++)
+            qn_surd_addmul(field, qn_surd_at(field, p, r), qn_surd_at(field, x->elementary, i),
+                           qn_surd_at(field, p, r - i), i % 2 ? 1 : -1);
     }
     return p;
 }
 
-fmpq *qn_surd_complete(qn_surd_field *field, const qn_surd_point *x, int degree)
+/* The logarithmic derivative gives r g_r = sum_i (-1)^(i-1) (r - i + i/alpha) e_i g_(r-i). With
+   alpha = p/q it is run on r! p^r g_r, which are integers. */
+fmpq *qn_surd_one_row(qn_surd_field *field, const qn_surd_point *x, const fmpq *alpha, int degree)
 {
-    fmpq *h = qn_surd_new(field, degree + 1);
-    qn_surd_set_si(field, h, 1);
-    for (slong r = 1; r <= degree; r++)
-        add_earlier(field, h, x, r);
-    return h;
+    const fmpz *p = fmpq_numref(alpha), *q = fmpq_denref(alpha);
+    fmpq *g = qn_surd_new(field, degree + 1), *term = qn_surd_new(field, 1);
+    fmpq *falling = qn_surd_new(field, 1), *weight = qn_surd_new(field, 1);
+    qn_surd_set_si(field, g, 1);
+    for (slong r = 1; r <= degree; r++) {
+        fmpq_one(falling);
+        for (slong i = 1; i <= MIN(r, x->count); i++) {
+            fmpz_mul_si(fmpq_numref(weight), p, r - i);
+            fmpz_addmul_si(fmpq_numref(weight), q, i);
+            fmpq_mul(weight, weight, falling);
+            qn_surd_mul(field, term, qn_surd_at(field, x->elementary, i), weight);
+            qn_surd_addmul(field, qn_surd_at(field, g, r), term, qn_surd_at(field, g, r - i), 1);
+            fmpq_mul_fmpz(falling, falling, p);
+            fmpq_mul_si(falling, falling, i - r);
+        }
+    }
+    fmpq_one(weight);
+    for (slong r = 1; r <= degree; r++) {
+        fmpq_div_fmpz(weight, weight, p);
+        qn_surd_divide_si(field, weight, r);
+        qn_surd_scale(field, qn_surd_at(field, g, r), weight);
+    }
+    return g;
 }

@@ -56,6 +56,7 @@ quench hciz: few samples carry the mean, so it and its error are likely to be to
 $ quench hciz --a 1 --b 1 --n 3000 --group O --samples 200 --format json | jq -c keys
 quench hciz: there is only the Monte Carlo mean: dimension 3000: the limit for O and Sp is 2000
 ["effective_samples","monte_carlo"]
+[3]
 
 $ quench hciz --weyl --n 3 --N 2; quench hciz --weyl --n 2 --group O; quench hciz --weyl --n 1 --group Sp
 weyl_constant = 2.58385639002499  (exactly Pi^3/12)

@@ -127,7 +127,7 @@ quench jack: --at: cannot read 'missing.txt' as a number: ...; nor is there such
 [2]
 
 $ quench jack 2 --at '2^(1/3)'
-quench jack: with alpha symbolic, the parts of a point must be rational or quadratic, with at most five independent roots; give alpha a value
+quench jack: an exact value needs rational or quadratic real and imaginary parts, with at most five independent roots; give alpha a value
 [3]
 
 $ quench schur 100

@@ -107,6 +107,23 @@ TEST_LOOP(schur_determinants_agree_with_power_sums, 3)
     }
 }
 
+/* Closed formulas, power sums and branching, as the shape makes each the cheapest. */
+TEST_LOOP(large_values_at_ones_are_products_over_cells, 6)
+{
+    const qn_partition shapes[] = {PARTITION(400),           PARTITION(90, 70),
+                                   PARTITION(40, 20, 10),    PARTITION(70, 1, 1),
+                                   PARTITION(2, 2, 2, 2, 1), PARTITION(9, 9, 9)};
+    RATIONALS(t);
+    fmpq_set_si(t, 5, 3);
+    fmpq_set_si(t + 1, _i == 2 ? 3 : 9, 1);
+    qn_jack_options options = {t, .normalization = QN_JACK_C};
+    g_auto(qn_point) point = point_of(_i == 2 ? "1,1,1" : "1,1,1,1,1,1,1,1,1");
+    g_auto(qn_complex) value = value_at(shapes[_i], &options, &point);
+    g_auto(qn_complex) weight = {0};
+    ASSERT_OK(qn_jack_weight(&weight.re, QN_WEIGHT_AT_ONES, shapes[_i], &options, t + 1, 15, &err));
+    ck_assert_str_eq(value.re.exact, weight.re.exact);
+}
+
 TEST(a_large_schur_value_is_the_dimension_of_its_representation)
 {
     RATIONALS(t);
