@@ -25,7 +25,7 @@ static qn_status refuse_days(cli *c, ulong order)
                         order, QN_CALIBRATION_MAX_ORDER, duration);
     if (seconds > SECONDS_A_DAY && !cli_has(c, "force") && !cli_has(c, "shard"))
         return cli_fail(c, QN_LIMIT,
-                        "this would take about %s here; --shard I/N spreads two thirds of it over "
+                        "this would take about %s here; --shard I/N spreads half of it over "
                         "N machines for --merge to join, and --force starts it as it is",
                         duration);
     return QN_OK;
