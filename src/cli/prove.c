@@ -54,6 +54,15 @@ static void add_witness(const cli *c, json_t *result, const qn_proof *proof)
 {
     if (proof->verdict != QN_VERDICT_REFUTED)
         return;
+    if (c->format == CLI_TEXT) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (size_t i = 0; i < proof->witness_length; i++)
+            g_string_append_printf(line, "%s%s = %s", i ? ", " : "", proof->witness[i].name,
+                                   proof->witness[i].exact);
+        if (line->len)
+            json_object_set_new(result, "witness", json_string(line->str));
+        return;
+    }
     json_t *witness = json_object();
     for (size_t i = 0; i < proof->witness_length; i++)
         json_object_set_new(witness, proof->witness[i].name,

@@ -57,6 +57,13 @@ static outcome run_on(search *s, box *b, bool with_gradient)
     return qn_goal_on_tape(s->g, s->program);
 }
 
+static term plainest_in(term_store *store, const interval *x)
+{
+    g_autoptr(GPtrArray) guesses =
+        qn_narrowness(x) >= 10 && qn_narrowness(x) <= 40 ? qn_guess_constants(store, x) : NULL;
+    return guesses && guesses->len ? guesses->pdata[0] : qn_simplest_in(store, x);
+}
+
 /* A simple point of the box that was last run: one near the middle, or the simplest of all. */
 static box *point_in(search *s, const box *b, bool simplest)
 {
@@ -66,11 +73,14 @@ static box *point_in(search *s, const box *b, bool simplest)
         if (is_flat(b, i))
             continue;
         term c = simplest && qn_interval_is_finite(range)
-                     ? qn_simplest_in(s->p->store, range)
+                     ? plainest_in(s->p->store, range)
                      : qn_split_point(s->p->store, range, s->x->at[i]->domain.integer);
-        bool outside = (b->end[i][0] && qn_constant_less(c, b->end[i][0])) ||
-                       (b->end[i][1] && qn_constant_less(b->end[i][1], c));
-        point->end[i][0] = point->end[i][1] = outside ? b->end[i][!b->end[i][0]] : c;
+        bool outside = (b->end[i][0] && !qn_constant_less(b->end[i][0], c)) ||
+                       (b->end[i][1] && !qn_constant_less(c, b->end[i][1]));
+        point->end[i][0] = point->end[i][1] =
+            outside
+                ? b->end[i][!b->end[i][0] || (b->end[i][1] && !qn_constant_less(c, b->end[i][1]))]
+                : c;
     }
     return point;
 }

@@ -11,6 +11,12 @@ static bool is_order(int signs)
     return signs == SIGN_POSITIVE || signs == SIGN_NONNEGATIVE;
 }
 
+/* The signs of a base at which this power of it is smooth. */
+static int smooth_signs(const fmpq *exponent)
+{
+    return !is_whole(exponent) ? SIGN_POSITIVE : fmpq_sgn(exponent) < 0 ? SIGN_NONZERO : SIGN_ANY;
+}
+
 /* Whether the operand has these signs inside the domain and at the given ends. */
 static bool stays(prover *p, const goal *g, term operand, int signs, term inside, int ends)
 {
@@ -44,9 +50,8 @@ static bool is_regular(prover *p, const goal *g, term f, term inside, int ends)
         for (size_t j = 0; t->kind == TERM_MUL && j < t->length && regular; j++) {
             const fmpq *exponent = t->parts[j].weight;
             if (!is_whole(exponent) || fmpq_sgn(exponent) < 0)
-                regular =
-                    stays(p, g, t->parts[j].term, is_whole(exponent) ? SIGN_NONZERO : SIGN_POSITIVE,
-                          inside, fmpq_sgn(exponent) < 0 ? ends : 0);
+                regular = stays(p, g, t->parts[j].term, smooth_signs(exponent), inside,
+                                fmpq_sgn(exponent) < 0 ? ends : 0);
         }
     }
     return regular;
@@ -75,7 +80,7 @@ static outcome decide_at(prover *p, const goal *g, term variable, term value, in
         if (!term_uses(g->any[i].f, variable->slot))
             rest.any[rest.count++] = g->any[i];
     bool equivalent = rest.count == g->count && qn_domain_contains(&variable->domain, value);
-    rest.origin_count = equivalent ? g->origin_count : 0;
+    rest.faithful &= equivalent;
     rest = qn_goal_substitute(&rest, variable, value);
     outcome result = qn_goal_decide(p, &rest);
     return equivalent ? result : if_proved(result);
@@ -154,6 +159,45 @@ outcome qn_by_concavity(prover *p, const goal *g, const variables *x)
     }
     p->used |= BIT(USED_MONOTONY);
     return result;
+}
+
+/* Whether t has a value at every point of the domains. */
+static bool is_total(prover *p, const goal *g, term t)
+{
+    g_autoptr(GPtrArray) subterms = qn_term_subterms(&t, 1);
+    bool total = !(t->kinds & (BIT(TERM_POW) | BIT(TERM_SUM) | BIT(TERM_INVALID)));
+    for (guint i = 0; i < subterms->len && total; i++) {
+        term u = subterms->pdata[i];
+        total = u->kind != TERM_LOG || qn_prove_signs(p, g, term_operand(u, 0), SIGN_POSITIVE);
+        for (size_t j = 0; u->kind == TERM_MUL && j < u->length && total; j++)
+            total = qn_prove_signs(p, g, u->parts[j].term, smooth_signs(u->parts[j].weight));
+    }
+    return total;
+}
+
+/* A convex function is least where its slope is zero, even if that is outside the domain: the
+   variable is let range over the whole line, or over (0, oo). */
+outcome qn_by_minimum(prover *p, const goal *g, const variables *x)
+{
+    for (size_t i = 0; i < x->count && is_order(g->any[0].signs); i++) {
+        int slot = x->at[i]->slot;
+        bool positive = term_is(x->at[i], SIGN_POSITIVE);
+        domain wide = {{positive ? qn_term_si(p->store, 0) : NULL, NULL}, {true, true}, false};
+        term inside = qn_term_variable(p->store, slot, &wide),
+             f = qn_term_substitute(g->any[0].f, slot, inside);
+        term slope = qn_term_derivative(f, slot),
+             least = qn_term_solve(slope, qn_term_si(p->store, 0), slot);
+        if (!least || term_uses(least, slot) || !is_total(p, g, least) ||
+            (positive && !qn_prove_signs(p, g, least, SIGN_POSITIVE)) ||
+            qn_evident_signs(qn_term_substitute(slope, slot, least)) != SIGN_ZERO ||
+            !qn_prove_signs(p, g, qn_term_derivative(slope, slot), SIGN_NONNEGATIVE) ||
+            !is_regular(p, g, f, inside, 0))
+            continue;
+        p->used |= BIT(USED_MONOTONY);
+        if (qn_prove_signs(p, g, qn_term_substitute(f, slot, least), g->any[0].signs))
+            return HOLDS;
+    }
+    return OPEN;
 }
 
 /* The body of a sum, added up from `from` to just before `to`; NULL unless those are a few terms.

@@ -8,7 +8,7 @@ static const struct {
     const char *name;
     term (*apply)(term);
 } primitives[] = {{"exp", qn_term_exp},   {"sin", qn_term_sin},     {"cos", qn_term_cos},
-                  {"atan", qn_term_atan}, {"arctan", qn_term_atan}, {"erf", qn_term_erf},
+                  {"atan", qn_term_atan}, {"arctan", qn_term_atan}, {"erfc", qn_term_erfc},
                   {"abs", qn_term_abs},   {"floor", qn_term_floor}, {"rgamma", qn_term_rgamma}};
 
 /* The fault is "" where the formula is defined everywhere, and NULL to let it speak for itself. */
@@ -35,7 +35,7 @@ static const struct {
     {"asinh", "log(x1 + sqrt(x1^2 + 1))", ""},
     {"acosh", "log(x1 + sqrt(x1 - 1)*sqrt(x1 + 1))", "acosh below 1"},
     {"atanh", "(log(1 + x1) - log(1 - x1))/2", "atanh outside (-1, 1)"},
-    {"erfc", "1 - erf(x1)", ""},
+    {"erf", "1 - erfc(x1)", ""},
     {"gamma", "1/rgamma(x1)", "a pole of gamma"},
     {"lgamma", "log(gamma(x1))", "lgamma where gamma is not positive"},
     {"factorial", "gamma(x1 + 1)", "the factorial of a negative integer"},

@@ -159,12 +159,15 @@ static outcome decide_above_diagonal(prover *p, const goal *g, term x, term y)
     return qn_goal_decide(p, &half);
 }
 
-/* Equality along x = 0, x = 1 or x = y is moved to the edge, where monotony can start from it. */
+/* A valley along x = 0, x = 1 or x = y is moved to the edge, where monotony can start from it. */
 outcome qn_by_zero_lines(prover *p, const goal *g, const variables *x)
 {
     term f = g->any[0].f;
     for (size_t i = 0; i < x->count; i++) {
-        term zero = term_uses(f, x->at[i]->slot) ? find_zero(f, x->at[i], false) : NULL;
+        if (!term_uses(f, x->at[i]->slot))
+            continue;
+        term zero = find_zero(f, x->at[i], false);
+        zero = zero ? zero : find_zero(qn_term_derivative(f, x->at[i]->slot), x->at[i], false);
         if (zero)
             return split_at(p, g, x->at[i], zero);
     }

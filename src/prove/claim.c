@@ -26,7 +26,11 @@ static qn_status add_range(parsed_claim *c, const char *text, qn_error *err)
 {
     qn_range *range = g_new(qn_range, 1);
     g_ptr_array_add(c->ranges, range);
-    QN_TRY(qn_range_parse(range, text, err));
+    qn_status status = qn_range_parse(range, text, err);
+    if (status != QN_OK && !strpbrk(text, "[("))
+        return qn_fail(err, QN_BAD_INPUT,
+                       "write it as 'x in [0,1]', 'x in (0,oo)' or 'n in [1,oo) integer'");
+    QN_TRY(status);
     for (slong i = 0; i < range->names->count; i++) {
         const char *name = range->names->operands[i]->name;
         if (qn_claim_slot(c, name) >= 0)

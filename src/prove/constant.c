@@ -256,7 +256,7 @@ static void write_constant(GString *out, term t)
 {
     static const char *const names[] = {
         [TERM_EXP] = "exp", [TERM_LOG] = "log",        [TERM_SIN] = "sin",
-        [TERM_COS] = "cos", [TERM_ATAN] = "atan",      [TERM_ERF] = "(t->1-erfc(t))",
+        [TERM_COS] = "cos", [TERM_ATAN] = "atan",      [TERM_ERFC] = "erfc",
         [TERM_ABS] = "abs", [TERM_RGAMMA] = "1/gamma", [TERM_FLOOR] = "floor"};
     if (t->kind == TERM_NUMBER)
         write_rational(out, t->value);

@@ -48,15 +48,18 @@ static outcome by_dropping(prover *p, const goal *g, const variables *x)
 
 static outcome run_methods(prover *p, const goal *g)
 {
+    /* clang-format off */
     static method *const for_one[] = {
-        by_probing,     qn_by_roots,      qn_by_line,       qn_by_factors,    qn_by_enumeration,
-        qn_by_parity,   qn_by_powers,     qn_by_induction,  qn_by_period,     qn_by_branches,
-        qn_by_monotony, qn_by_z3_exactly, qn_by_z3_loosely, qn_by_logarithms, NULL};
+        by_probing, by_dropping, qn_by_roots, qn_by_induction, qn_by_line, qn_by_factors,
+        qn_by_renaming, qn_by_enumeration, qn_by_parity,
+        qn_by_powers, qn_by_period, qn_by_branches, qn_by_monotony, qn_by_z3_exactly, qn_by_z3_loosely,
+        qn_by_logarithms, NULL};
     static method *const for_several[] = {
-        by_probing,       qn_by_factors,    by_dropping,    qn_by_enumeration, qn_by_parity,
-        qn_by_powers,     qn_by_induction,  qn_by_boxes,    qn_by_z3_exactly,  qn_by_scaling,
-        qn_by_monotony,   qn_by_concavity,  qn_by_branches, qn_by_z3_loosely,  qn_by_zero_lines,
-        qn_by_logarithms, qn_by_reciprocal, qn_by_peeling,  qn_by_period,      NULL};
+        by_probing, qn_by_factors, by_dropping, qn_by_enumeration, qn_by_parity, qn_by_powers, qn_by_induction,
+        qn_by_renaming, qn_by_boxes, qn_by_z3_exactly,
+        qn_by_scaling, qn_by_monotony, qn_by_concavity, qn_by_minimum, qn_by_branches,
+        qn_by_zero_lines, qn_by_logarithms, qn_by_reciprocal, qn_by_peeling, qn_by_period, qn_by_z3_loosely, NULL};
+    /* clang-format on */
     variables x = qn_goal_variables(g);
     if (x.count == 0)
         return qn_goal_at(p, g, NULL);
@@ -98,9 +101,9 @@ outcome qn_goal_decide(prover *p, const goal *original)
     /* Terms are aligned, which leaves the low bits of the address for the signs. */
     gpointer key = (char *)g.any[0].f + g.any[0].signs;
     int record = GPOINTER_TO_INT(g_hash_table_lookup(p->settled, key));
-    if (record == HOLDS + 1 || (record == FAILS + 1 && !g.origin_count))
+    if (record == HOLDS + 1 || (record == FAILS + 1 && !g.faithful))
         return (outcome)(record - 1);
-    if (record >= record_of(p, &g, OPEN) && !g.origin_count)
+    if (record >= record_of(p, &g, OPEN) && !g.faithful)
         return OPEN;
     outcome result = run_methods(p, &g);
     g_hash_table_insert(p->settled, key, GINT_TO_POINTER(record_of(p, &g, result)));

@@ -221,15 +221,14 @@ static const expansion *rgamma_at_infinity(frame *f, const expansion *u)
     return qn_expansion_exp(f, qn_expansion_add(f, qn_expansion_add(f, main, u), rest));
 }
 
-/* atan or erf of a positive u that tends to infinity. */
+/* atan or erfc of a positive u that tends to infinity. */
 static const expansion *level_off(frame *f, term t, const expansion *u)
 {
     if (t->kind == TERM_ATAN)
         return constant_minus(f, qn_term_scale_si(qn_term_pi(f->store), 1, 2),
                               qn_expansion_apply(f, t, qn_expansion_power(f, u, &(fmpq){-1, 1})));
     const expansion *gaussian = qn_expansion_exp(f, negated(f, qn_expansion_mul(f, u, u)));
-    return constant_minus(f, qn_term_si(f->store, 1),
-                          qn_expansion_mul(f, gaussian, enveloping_series(f, u, erfc_coefficient)));
+    return qn_expansion_mul(f, gaussian, enveloping_series(f, u, erfc_coefficient));
 }
 
 static const expansion *apply_at_infinity(frame *f, term t, const expansion *u)
@@ -244,7 +243,8 @@ static const expansion *apply_at_infinity(frame *f, term t, const expansion *u)
     if (t->kind == TERM_RGAMMA)
         return signs == SIGN_POSITIVE && fmpq_is_zero(t->value) ? rgamma_at_infinity(f, u) : NULL;
     if (signs == SIGN_NEGATIVE)
-        return negated(f, level_off(f, t, negated(f, u)));
+        return constant_minus(f, qn_term_si(f->store, t->kind == TERM_ERFC ? 2 : 0),
+                              level_off(f, t, negated(f, u)));
     return signs == SIGN_POSITIVE ? level_off(f, t, u) : qn_expansion_constant(f, t);
 }
 

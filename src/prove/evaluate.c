@@ -115,7 +115,7 @@ static void enclose(interval *out, term t, tape_step *const *parts, slong prec)
     static void (*const functions[])(interval *, const interval *, slong) = {
         [TERM_EXP] = qn_interval_exp,       [TERM_LOG] = qn_interval_log,
         [TERM_SIN] = qn_interval_sin,       [TERM_COS] = qn_interval_cos,
-        [TERM_ATAN] = qn_interval_atan,     [TERM_ERF] = qn_interval_erf,
+        [TERM_ATAN] = qn_interval_atan,     [TERM_ERFC] = qn_interval_erfc,
         [TERM_RGAMMA] = qn_interval_rgamma, [TERM_ABS] = qn_interval_abs,
         [TERM_FLOOR] = qn_interval_floor,
     };

@@ -141,6 +141,10 @@ static term shifted_sine(term u, ulong shift)
     term value = NULL;
     if (term_is(u, SIGN_ZERO))
         value = sine_of_twelfths(u->store, MIN(reduced, 12 - reduced));
+    else if (u->kind == TERM_ATAN)
+        value = qn_term_mul(
+            qn_term_power_si(term_operand(u, 0), reduced == 0, 1),
+            qn_term_power_si(qn_term_add_si(qn_term_power_si(term_operand(u, 0), 2, 1), 1), -1, 2));
     else if (reduced != 0)
         value = unary(TERM_COS, looks_negative(u) ? qn_term_neg(u) : u);
     else if (term_has(u, TERM_PI) && qn_term_div(u, qn_term_pi(u->store))->integer)
@@ -176,9 +180,15 @@ term qn_term_atan(term u)
     return equal ? angle : plain;
 }
 
-term qn_term_erf(term u)
+term qn_term_erfc(term u)
 {
-    return odd_function(TERM_ERF, u);
+    if (term_is(u, SIGN_ZERO))
+        return qn_term_si(u->store, 1);
+    /* erfc(u) = 2 - erfc(-u); the side on which it is small keeps its precision. */
+    bool turn =
+        term_is(u, SIGN_NONPOSITIVE) || (!term_is(u, SIGN_NONNEGATIVE) && looks_negative(u));
+    return turn ? qn_term_add_si(qn_term_neg(unary(TERM_ERFC, qn_term_neg(u))), 2)
+                : unary(TERM_ERFC, u);
 }
 
 /* gamma(n) = (n-1)!, and gamma(1/2 + n) = (2n)! sqrt(pi) / (4^n n!). */
@@ -266,7 +276,7 @@ term qn_term_apply(term like, term u)
 {
     static term (*const constructors[])(term) = {
         [TERM_EXP] = qn_term_exp,       [TERM_LOG] = qn_term_log,   [TERM_SIN] = qn_term_sin,
-        [TERM_COS] = qn_term_cos,       [TERM_ATAN] = qn_term_atan, [TERM_ERF] = qn_term_erf,
+        [TERM_COS] = qn_term_cos,       [TERM_ATAN] = qn_term_atan, [TERM_ERFC] = qn_term_erfc,
         [TERM_RGAMMA] = qn_term_rgamma, [TERM_ABS] = qn_term_abs,   [TERM_FLOOR] = qn_term_floor,
     };
     if (!fmpq_is_zero(like->value))

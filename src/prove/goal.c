@@ -104,7 +104,7 @@ outcome qn_goal_at(prover *p, const goal *g, const term *values)
         result = either(result, &point.any[i], qn_constant_signs(point.any[i].f));
         undefined |= point.any[i].f->kind == TERM_INVALID;
     }
-    if ((result == FAILS || (result == OPEN && undefined)) && g->origin_count && !p->refuted) {
+    if ((result == FAILS || (result == OPEN && undefined)) && g->faithful && !p->refuted) {
         complete_origin(&point);
         p->refuted = p->confirm(point.origin, p->confirm_data);
     }

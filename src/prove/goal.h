@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     condition any[MAX_CONDITIONS];
     size_t count;
-    /* The claim's variables in terms of the goal's. There are none if a point against the goal
-       says nothing about the claim. */
+    bool faithful; /* a point against the goal may be one against the claim */
+    /* If so, the claim's variables in terms of the goal's. */
     term origin[CLAIM_SLOTS];
     size_t origin_count;
     bool total; /* the terms are defined at every point, if the claim is */
@@ -125,9 +125,9 @@ method qn_by_roots;                                                      /* poly
 method qn_by_line;                                                       /* line.c */
 method qn_by_boxes;                                                      /* box.c */
 method qn_by_z3_exactly, qn_by_z3_loosely;                               /* smt.c */
-method qn_by_monotony, qn_by_concavity, qn_by_induction;                 /* calculus.c */
+method qn_by_monotony, qn_by_concavity, qn_by_minimum, qn_by_induction;  /* calculus.c */
 method qn_by_factors, qn_by_logarithms, qn_by_scaling, qn_by_reciprocal; /* transform.c */
-method qn_by_period;
+method qn_by_period, qn_by_renaming;
 method qn_by_enumeration, qn_by_branches, qn_by_parity, qn_by_powers; /* cases.c */
 method qn_by_zero_lines, qn_by_peeling;
 

@@ -87,6 +87,7 @@ static term lower_variable(lowering *l, const parsed_claim *c, int slot, const s
 
 static void give_origin(goal *g, const instance *i, size_t count)
 {
+    g->faithful = true;
     g->origin_count = count;
     for (size_t k = 0; k < count; k++)
         g->origin[k] = i->variables[k];

@@ -259,19 +259,30 @@ void qn_interval_atan(interval *y, const interval *x, slong prec)
     apply_increasing(y, arb_atan, x, prec);
 }
 
-static void clip_to_unit(interval *y)
+static void clip(interval *y, slong lo, slong hi)
 {
-    interval unit;
-    qn_interval_init(&unit);
-    qn_interval_set_si(&unit, -1, 1);
-    qn_interval_intersect(y, y, &unit);
-    qn_interval_clear(&unit);
+    interval bounds;
+    qn_interval_init(&bounds);
+    qn_interval_set_si(&bounds, lo, hi);
+    qn_interval_intersect(y, y, &bounds);
+    qn_interval_clear(&bounds);
 }
 
-void qn_interval_erf(interval *y, const interval *x, slong prec)
+static void erfc_of_negative(arb_t y, const arb_t x, slong prec)
 {
-    apply_increasing(y, arb_hypgeom_erf, x, prec);
-    clip_to_unit(y);
+    if (arf_is_inf(arb_midref(x))) {
+        arb_set_si(y, 1 + arf_sgn(arb_midref(x)));
+        return;
+    }
+    arb_neg(y, x);
+    arb_hypgeom_erfc(y, y, prec);
+}
+
+void qn_interval_erfc(interval *y, const interval *x, slong prec)
+{
+    qn_interval_neg(y, x);
+    apply_increasing(y, erfc_of_negative, y, prec);
+    clip(y, 0, 2);
 }
 
 /* f is sin or cos, and has the value (-1)^k at (k + halves/2) pi. */
@@ -306,7 +317,7 @@ static void apply_wave(interval *y, ball_function f, ulong halves, const interva
         arf_one(y->hi);
     else if (extremes == 0)
         arf_set_si(y->lo, -1);
-    clip_to_unit(y);
+    clip(y, -1, 1);
     qn_interval_clear(&turns);
     qn_interval_clear(&other);
     arb_clear(scale);

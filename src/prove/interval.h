@@ -38,7 +38,7 @@ void qn_interval_log(interval *y, const interval *x, slong prec);
 void qn_interval_sin(interval *y, const interval *x, slong prec);
 void qn_interval_cos(interval *y, const interval *x, slong prec);
 void qn_interval_atan(interval *y, const interval *x, slong prec);
-void qn_interval_erf(interval *y, const interval *x, slong prec);
+void qn_interval_erfc(interval *y, const interval *x, slong prec);
 /* 1 / gamma(x) */
 void qn_interval_rgamma(interval *y, const interval *x, slong prec);
 

@@ -183,12 +183,27 @@ static bool is_settled(search *s, const piece *part)
     return settled;
 }
 
+/* The zeros of those subterms that can be solved for the variable. */
+static void add_zeros(GPtrArray *guesses, const search *s)
+{
+    g_autoptr(GPtrArray) subterms = qn_term_subterms(&s->g->any[0].f, 1);
+    for (guint i = 0; i < MIN(subterms->len, 100); i++) {
+        term t = subterms->pdata[i];
+        term zero = t->kind == TERM_ADD
+                        ? qn_term_solve(t, qn_term_si(t->store, 0), s->variable->slot)
+                        : NULL;
+        if (zero && !zero->slots)
+            g_ptr_array_add(guesses, (gpointer)zero);
+    }
+}
+
 /* A narrow piece that is still open may hold a point of equality, which no bisection would hit. */
 static term find_tight_point(search *s, const piece *part)
 {
     if (s->variable->domain.integer || part->depth % 6 != 5 || qn_narrowness(s->x) < 12)
         return NULL;
     g_autoptr(GPtrArray) guesses = qn_guess_constants(s->p->store, s->x);
+    add_zeros(guesses, s);
     for (guint i = 0; i < guesses->len; i++) {
         slong prec = part->prec;
         if (lies_inside(part, guesses->pdata[i]) && !has_room_at(s, guesses->pdata[i], &prec))
@@ -213,7 +228,8 @@ static void split(search *s, piece *part)
     s->p->used |= BIT(USED_BISECTION);
     bool tight = visit(s, middle, &part->prec);
     part->depth++;
-    for (int side = 0; side < 2; side++) {
+    for (int i = 0; i < 2; i++) {
+        int side = part->end[1] ? i : 1 - i; /* an infinite half first */
         piece half = *part;
         half.end[1 - side] = middle;
         half.tight[1 - side] = tight;
@@ -263,9 +279,12 @@ outcome qn_by_line(prover *p, const goal *g, const variables *x)
     piece whole = whole_domain(&s);
     push(&s, &whole);
 
-    slong budget = prover_budget(p, g->depth ? 300 : 600, 3);
+    slong steps = 0, budget = prover_budget(p, g->depth ? 300 : 600, 3);
     while (s.pieces.length && s.result != FAILS && !prover_must_stop(p) && budget > 0) {
-        g_autofree piece *part = g_queue_pop_head(&s.pieces);
+        /* Breadth finds the plainest witness, and depth a narrow one among many near misses. */
+        const piece *newest = g_queue_peek_tail(&s.pieces);
+        bool dive = ++steps > 64 && steps % 2 && newest->end[0] && newest->end[1];
+        g_autofree piece *part = (dive ? g_queue_pop_tail : g_queue_pop_head)(&s.pieces);
         budget -= part->tight[0] || part->tight[1] ? 20 : 1;
         process(&s, part);
     }

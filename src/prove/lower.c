@@ -43,11 +43,15 @@ void qn_lower_require(lowering *l, term f, int signs, const char *fault)
 
 term qn_lower_power(lowering *l, term base, term exponent)
 {
-    if (!exponent->integer)
+    size_t count = l->context.count;
+    if (!exponent->integer && !term_is(base, SIGN_NONNEGATIVE)) {
+        qn_lower_assume(l,
+                        (condition){qn_term_sub(exponent, qn_term_floor(exponent)), SIGN_NONZERO});
         qn_lower_require(l, base, SIGN_NONNEGATIVE,
                          "a root or fractional power of a negative number");
+        l->context.count = count;
+    }
     if (!term_is(exponent, SIGN_NONNEGATIVE)) {
-        size_t count = l->context.count;
         qn_lower_assume(l, (condition){exponent, SIGN_NEGATIVE});
         qn_lower_require(l, base, SIGN_NONZERO, "a division by zero");
         l->context.count = count;

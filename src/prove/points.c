@@ -114,14 +114,14 @@ slong qn_narrowness(const interval *x)
     return CLAMP(bits, 0, MAX_SIZE_BITS);
 }
 
-/* A rational is taken as meant if it needs well under half of the bits that are known. */
+/* A rational is taken as meant if it needs well under the bits that are known. */
 static term plain_rational_in(term_store *store, const interval *x)
 {
     term q = qn_interval_is_finite(x) ? qn_simplest_in(store, x) : NULL;
     if (!q || q->kind != TERM_NUMBER)
         return NULL;
     slong bits = (slong)(fmpz_bits(fmpq_numref(q->value)) + fmpz_bits(fmpq_denref(q->value)));
-    return bits + 6 <= qn_narrowness(x) ? q : NULL;
+    return bits + 4 <= 3 * qn_narrowness(x) / 4 ? q : NULL;
 }
 
 static void guess_multiple(GPtrArray *guesses, const interval *x, term unit, slong prec)

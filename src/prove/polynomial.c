@@ -212,7 +212,11 @@ outcome qn_by_roots(prover *p, const goal *g, const variables *x)
     fmpz_poly_init(q.poles);
     fmpz_poly_init(q.fence);
     outcome result = OPEN;
-    if (g->count == 1 && read_polynomials(numerator, q.poles, g->any[0].f, q.variable)) {
+    bool rational = g->count == 1 && read_polynomials(numerator, q.poles, g->any[0].f, q.variable);
+    /* A high degree is slow here, and intervals may well do. */
+    bool later = rational && numerator->length + q.poles->length > prover_budget(p, 300, 2);
+    p->starved |= later;
+    if (rational && !later) {
         bool zero_allowed = g->any[0].signs & SIGN_ZERO;
         p->used |= BIT(numerator->length ? USED_ROOTS : USED_ALGEBRA);
         if (numerator->length == 0) {

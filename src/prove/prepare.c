@@ -119,6 +119,8 @@ static void survey(families *f, term t)
     while (is_wave(t) && u->length <= MAX_ANGLES && !term_is(u, SIGN_ZERO) &&
            u->kind != TERM_INVALID) {
         term weight, piece = first_piece(&weight, u), unit = g_hash_table_lookup(f->unit, piece);
+        /* The sine and cosine of an arctangent are algebraic. */
+        unit = !unit && piece->kind == TERM_ATAN ? qn_term_si(t->store, 1) : unit;
         fmpq_t gcd;
         fmpq_init(gcd);
         fmpq_gcd(gcd, weight->value, (unit ? unit : weight)->value);

@@ -87,9 +87,9 @@ static term outer_derivative(term t)
         return qn_term_neg(qn_term_sin(u));
     case TERM_ATAN:
         return qn_term_power_si(qn_term_add_si(qn_term_mul(u, u), 1), -1, 1);
-    case TERM_ERF:
+    case TERM_ERFC:
         return qn_term_mul(qn_term_exp(qn_term_neg(qn_term_mul(u, u))),
-                           qn_term_scale_si(qn_term_power_si(qn_term_pi(store), -1, 2), 2, 1));
+                           qn_term_scale_si(qn_term_power_si(qn_term_pi(store), -1, 2), -2, 1));
     case TERM_RGAMMA:
         return qn_term_node(store, TERM_RGAMMA,
                             qn_term_add_si(qn_term_number(store, t->value), 1)->value, t->parts, 1);
@@ -212,4 +212,34 @@ term qn_term_find(term t, term_kind kind, guint32 slots)
                 g_ptr_array_add(pending, (gpointer)u->parts[i].term);
     }
     return NULL;
+}
+
+term qn_term_solve(term t, term value, int slot)
+{
+    if (t->kind == TERM_VARIABLE)
+        return value;
+    const term_part *inner = NULL;
+    for (size_t i = 0; i < t->length; i++) {
+        if (!term_uses(t->parts[i].term, slot))
+            continue;
+        if (inner)
+            return NULL;
+        inner = &t->parts[i];
+    }
+    if (!inner)
+        return NULL;
+    term weight = qn_term_number(t->store, inner->weight);
+    if (t->kind == TERM_ADD)
+        value = qn_term_div(qn_term_sub(value, qn_term_sub(t, qn_term_mul(weight, inner->term))),
+                            weight);
+    else if (t->kind == TERM_MUL)
+        value = qn_term_pow(qn_term_div(value, qn_term_div(t, qn_term_pow(inner->term, weight))),
+                            qn_term_power_si(weight, -1, 1));
+    else if (t->kind == TERM_EXP || t->kind == TERM_LOG)
+        value = t->kind == TERM_EXP ? qn_term_log(value) : qn_term_exp(value);
+    else if (t->kind == TERM_ATAN)
+        value = qn_term_div(qn_term_sin(value), qn_term_cos(value));
+    else
+        return NULL;
+    return qn_term_solve(inner->term, value, slot);
 }

@@ -103,11 +103,11 @@ static int signs_by_rule(term t)
     case TERM_MUL:
         return signs_of_product(t);
     case TERM_EXP:
+    case TERM_ERFC:
         return SIGN_POSITIVE;
     case TERM_LOG:
         return signs_of_affine(term_operand(t, 0), -1);
     case TERM_ATAN:
-    case TERM_ERF:
         return term_operand(t, 0)->signs;
     case TERM_ABS:
         return (term_operand(t, 0)->signs & SIGN_ZERO) | SIGN_POSITIVE;

@@ -117,8 +117,8 @@ int qn_tail_signs(term t, const approach *end, slong *start_bits, size_t max_ord
         if (too_near && restarts++ < MAX_RESTARTS) {
             bits *= 2;
         } else {
+            bits += order >= 12 ? 2 : 0;
             order *= 2;
-            bits += 2;
         }
     }
     return best;

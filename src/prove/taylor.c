@@ -54,7 +54,7 @@ void qn_series_apply(arb_poly_t out, term like, const arb_poly_t u, slong length
     static void (*const functions[])(arb_poly_t, const arb_poly_t, slong, slong) = {
         [TERM_EXP] = arb_poly_exp_series,   [TERM_LOG] = arb_poly_log_series,
         [TERM_SIN] = arb_poly_sin_series,   [TERM_COS] = arb_poly_cos_series,
-        [TERM_ATAN] = arb_poly_atan_series, [TERM_ERF] = arb_hypgeom_erf_series,
+        [TERM_ATAN] = arb_poly_atan_series, [TERM_ERFC] = arb_hypgeom_erfc_series,
         [TERM_FLOOR] = floor_series,
     };
     int sign = constant_term_sign(u);

@@ -31,7 +31,7 @@ typedef enum {
     TERM_SIN,
     TERM_COS,
     TERM_ATAN,
-    TERM_ERF,
+    TERM_ERFC,
     TERM_RGAMMA, /* the derivative of 1/gamma whose order is value */
     TERM_ABS,
     TERM_FLOOR,
@@ -221,7 +221,7 @@ term qn_term_log(term u);
 term qn_term_sin(term u);
 term qn_term_cos(term u);
 term qn_term_atan(term u);
-term qn_term_erf(term u);
+term qn_term_erfc(term u);
 term qn_term_rgamma(term u);
 term qn_term_abs(term u);
 term qn_term_floor(term u);
@@ -237,6 +237,9 @@ term qn_term_substitute(term t, int slot, term value);
 term qn_term_replace(term t, term old, term new);
 /* Valid where t is differentiable. Invalid for a sum or a floor that uses the variable. */
 term qn_term_derivative(term t, int slot);
+/* A guess at the solution of t = value, by undoing one operation after another; NULL unless the
+   variable stands in t once. */
+term qn_term_solve(term t, term value, int slot);
 /* The subterms of the roots, each once and after its parts. Sums are not entered. */
 GPtrArray *qn_term_subterms(const term *roots, size_t count);
 /* The degree of t as it is written, or -1 unless it is a polynomial in the variable. */

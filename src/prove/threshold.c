@@ -6,6 +6,8 @@
 #include <quench/number.h>
 
 #define GUARD_DIGITS 3
+/* A threshold this much smaller again than the last digit is not told from 0. */
+#define NEGLIGIBLE_DIGITS 32
 /* After this many steps that all went one way, the end that stayed may be the answer itself. */
 #define PATIENCE 5
 
@@ -15,7 +17,8 @@ typedef struct {
     int slot;
     domain range;
     slong digits;
-    int start; /* the end from which the range grows, or -1 in the search for a constant */
+    double reserve; /* the seconds kept for the last step */
+    int start;      /* the end from which the range grows, or -1 in the search for a constant */
     term holds, fails;
     qn_threshold *result;
     qn_status status;
@@ -50,10 +53,10 @@ static domain copy_domain(term_store *store, domain range)
     return range;
 }
 
-/* No one step may use up the time. */
-static void start_attempt(attempt *a, const search *s, qn_proof *proof)
+/* The attempt gets this share of the time that is left. */
+static void start_attempt(attempt *a, const search *s, qn_proof *proof, double share)
 {
-    double seconds = qn_store_seconds_left(s->store) / 3;
+    double seconds = share * qn_store_seconds_left(s->store);
     qn_attempt_init(a, &s->claim, proof,
                     g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC));
     a->allows_empty = true;
@@ -79,7 +82,7 @@ static qn_verdict step(search *s, term point)
     qn_proof proof;
     attempt a;
     qn_proof_init(&proof);
-    start_attempt(&a, s, &proof);
+    start_attempt(&a, s, &proof, 0.4);
     setting at = {0};
     domain part = s->range;
     if (s->start < 0) {
@@ -111,7 +114,7 @@ static qn_verdict step(search *s, term point)
 
 static bool may_go_on(const search *s)
 {
-    return s->status == QN_OK && qn_store_seconds_left(s->store) > 0.003;
+    return s->status == QN_OK && qn_store_seconds_left(s->store) > s->reserve;
 }
 
 /* A step this long from x does not show in the digits that were asked for. */
@@ -120,9 +123,9 @@ static term tolerance_at(const search *s, term x)
     if (s->range.integer)
         return qn_term_si(s->store, 1);
     term unit = qn_term_power_si(qn_term_si(s->store, 10), -s->digits - GUARD_DIGITS, 1);
-    return term_is(x, SIGN_ZERO)
-               ? qn_term_mul(unit, qn_term_power_si(qn_term_si(s->store, 2), -256, 1))
-               : qn_term_mul(unit, qn_term_abs(x));
+    return term_is(x, SIGN_ZERO) ? qn_term_mul(unit, qn_term_power_si(qn_term_si(s->store, 10),
+                                                                      -NEGLIGIBLE_DIGITS, 1))
+                                 : qn_term_mul(unit, qn_term_abs(x));
 }
 
 static bool is_close(const search *s, term a, term b)
@@ -270,7 +273,7 @@ static const char *rule_out_beyond(search *s)
     qn_proof proof;
     attempt a;
     qn_proof_init(&proof);
-    start_attempt(&a, s, &proof);
+    start_attempt(&a, s, &proof, 1);
     term_store *store = a.prover.store;
     setting at = {0};
     at.value[s->slot] = copy_to(store, s->fails);
@@ -381,6 +384,7 @@ static qn_status find(qn_threshold *result, const qn_claim *claim, const char *n
                 .start = start,
                 .result = result,
                 .err = err};
+    s.reserve = qn_store_seconds_left(s.store) / 10;
     g_autofree char *range = g_strdup_printf("%s in (%s, oo)", name, start < 0 ? "-oo" : "0");
     s.status = qn_claim_parse(&s.claim, claim, range, options, err);
     if (s.status == QN_OK && qn_claim_slot(&s.claim, name) < 0)

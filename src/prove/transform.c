@@ -3,6 +3,8 @@
 #include "prove/canonical.h"
 #include "prove/goal.h"
 
+#define MAX_RENAMED_SIZE 200
+
 /* SIGN_POSITIVE or SIGN_NEGATIVE if f is proved to have that sign, or zero if `weak`; otherwise 0.
  */
 static int find_sign(prover *p, const goal *g, term f, bool weak)
@@ -83,15 +85,27 @@ outcome qn_by_factors(prover *p, const goal *g, const variables *x)
     return easier.any[0].f == f ? OPEN : if_proved(qn_goal_decide(p, &easier));
 }
 
+static bool is_exponential(term t)
+{
+    for (size_t i = 0; t->kind == TERM_MUL && i < t->length; i++)
+        if (is_exponential(t->parts[i].term))
+            return true;
+    return t->slots && (t->kind == TERM_EXP || t->kind == TERM_RGAMMA);
+}
+
 /* a - b has the sign of log a - log b, in which powers and products come apart. */
 outcome qn_by_logarithms(prover *p, const goal *g, const variables *x)
 {
     (void)x;
     term f = g->any[0].f;
-    if (f->kind != TERM_ADD || f->length + !fmpq_is_zero(f->value) != 2 ||
-        !(term_has(f, TERM_EXP) || term_has(f, TERM_RGAMMA)))
+    const term_part *deepest = NULL;
+    for (size_t i = 0; f->kind == TERM_ADD && i < f->length; i++)
+        if (is_exponential(f->parts[i].term) &&
+            (!deepest || f->parts[i].term->depth > deepest->term->depth))
+            deepest = &f->parts[i];
+    if (!deepest)
         return OPEN;
-    term a = qn_term_scale(f->parts[0].term, f->parts[0].weight), b = qn_term_sub(a, f);
+    term a = qn_term_scale(deepest->term, deepest->weight), b = qn_term_sub(a, f);
     int sign = find_sign(p, g, a, false);
     if (!sign || find_sign(p, g, b, false) != sign)
         return OPEN;
@@ -193,6 +207,45 @@ outcome qn_by_period(prover *p, const goal *g, const variables *x)
                 &one, line, &(domain){{qn_term_si(p->store, 0), period}, {false, true}, false});
             return if_proved(qn_goal_decide(p, &one));
         }
+    }
+    return OPEN;
+}
+
+/* An end of the range of u, as one of a domain. */
+static term end_of_range(term u, int side)
+{
+    interval end;
+    qn_interval_init(&end);
+    arf_set_round(end.lo, side ? u->range.hi : u->range.lo, 32,
+                  side ? ARF_RND_CEIL : ARF_RND_FLOOR);
+    arf_set(end.hi, end.lo);
+    term number = qn_interval_is_finite(&end) ? qn_simplest_in(u->store, &end) : NULL;
+    qn_interval_clear(&end);
+    return number && number->kind == TERM_NUMBER ? number : NULL;
+}
+
+/* If some variables occur only through the operand u of a function, as in exp(u) - u - 1, then u
+   may be a variable in their place. */
+outcome qn_by_renaming(prover *p, const goal *g, const variables *x)
+{
+    term f = g->any[0].f;
+    g_autoptr(GPtrArray) subterms = qn_term_subterms(&f, 1);
+    for (guint i = subterms->len; i-- > 0 && subterms->len <= MAX_RENAMED_SIZE;) {
+        term t = subterms->pdata[i], u = t->kind >= TERM_EXP ? term_operand(t, 0) : NULL;
+        while (u && u->kind == TERM_ADD && u->length == 1)
+            u = term_operand(u, 0);
+        if (!u || !(u->slots & x->slots) || u->kind == TERM_VARIABLE)
+            continue;
+        domain range = {{end_of_range(u, 0), end_of_range(u, 1)}, {false, false}, false};
+        for (int side = 0; side < 2; side++)
+            range.open[side] =
+                range.end[side] && term_is(range.end[side], SIGN_ZERO) && term_is(u, SIGN_NONZERO);
+        term renamed = qn_term_replace(f, u, qn_term_variable(p->store, SLOT_SCRATCH, &range));
+        if (renamed->slots & u->slots)
+            continue;
+        term v = qn_term_variable(p->store, g_bit_nth_lsf(u->slots, -1), &range);
+        if (qn_prove_signs(p, g, qn_term_substitute(renamed, SLOT_SCRATCH, v), g->any[0].signs))
+            return HOLDS;
     }
     return OPEN;
 }

@@ -74,7 +74,7 @@ static char *find_fault(const instance *at, bool *undefined)
         prover quick;
         qn_prover_init(&quick, o->goal.any[0].f->store);
         goal plain = o->goal;
-        plain.origin_count = 0;
+        plain.faithful = false;
         bool defined = qn_goal_decide(&quick, &plain) == HOLDS;
         qn_prover_clear(&quick);
         if (!defined)
