@@ -48,7 +48,7 @@ QN_API void qn_series_at_power_of_n(fmpq_poly_t in_beta, const qn_series *series
 QN_API bool qn_series_powers_of_n(slong *highest, slong *lowest, const qn_series *series);
 
 /* The sum of the series at beta, as numerator / n^(result). If n was given, the numerator is a
-   constant and the result is 0. */
+   constant and the result is 0. It has about `order` times the digits of beta. */
 QN_API ulong qn_series_sum(fmpq_poly_t numerator, const qn_series *series, const fmpq_t beta);
 
 /* ---- Polymers ---- */
