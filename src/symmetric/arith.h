@@ -27,7 +27,7 @@ typedef struct {
                             const qn_context *ctx);
     /* All of 2F1; indeterminate if prec cannot keep the eigenvalues off the cut. */
     void (*continuation)(acb_t value, const qn_pfq *pfq, const qn_subsets *subsets,
-                         const qn_spectrum *x, slong prec, const qn_context *ctx);
+                         const qn_spectrum *x, bool by_columns, slong prec, const qn_context *ctx);
 } qn_ball_methods;
 
 extern const qn_ball_methods qn_real_balls, qn_complex_balls;
@@ -63,6 +63,11 @@ bool qn_continuation_step(acb_t h, const acb_t t, const qn_spectrum *x, slong pr
 /* How many steps there are; infinite if there are too many to count. */
 double qn_continuation_steps(const qn_spectrum *x, slong prec);
 
+/* Runs the recurrence up to `degree`, also where qn_last_resonance objects. Sets what moves in it,
+   and the sum of y over the degrees, in vectors that start as zeros. */
+void qn_cross_resonances(acb_ptr moving, acb_ptr sums, const qn_pfq *pfq, const qn_subsets *subsets,
+                         acb_srcptr points, slong groups, slong degree, slong prec);
+
 /* Exact arithmetic. */
 
 /* The precision with which qn_exact_jack_values starts, and should succeed. */
@@ -87,9 +92,32 @@ typedef struct {
     slong scale, degree;
 } qn_float_sum;
 
-qn_float_sum qn_float_branching_sum(const qn_pfq *pfq, const qn_lattice *lattice, const double *x,
-                                    slong x_rank, const double *y, slong y_rank,
-                                    const qn_context *ctx);
+/* y is NULL, and its rank 0, for one argument. */
+typedef struct {
+    const double *x, *y;
+    slong x_rank, y_rank;
+} qn_float_point;
+
+/* Unless `sizes` is NULL, sizes[k] becomes the sum of degree k with absolute values throughout. */
+qn_float_sum qn_float_branching_sum(double *sizes, const qn_pfq *pfq, const qn_float_point *point,
+                                    slong degree, const qn_context *ctx);
+
+/* Trial sums in floats, which sharpen a tail. */
+typedef struct {
+    const qn_pfq *pfq;
+    qn_tail *tail;
+    qn_extent extent;
+    qn_float_point point; /* eigenvalues, or upper bounds on their sizes */
+    slong relative_bits;  /* if they are positive: a tail of 2^-bits of the sum will do too */
+    double budget, share; /* a trial's most steps, and their share of those of the full sum */
+} qn_pilot;
+
+/* The old bound still covers the far end of a sharpened tail, so it must be this far below the
+ * goal. */
+#define QN_PILOT_MARGIN 6
+
+/* A degree whose tail meets the goal, after qn_tail_reach has found `degree` with that margin. */
+slong qn_pilot_degree(const qn_pilot *pilot, slong degree, slong goal);
 
 /* The recurrence of one series over given subsets, for any number of points. */
 typedef struct qn_float_recurrence qn_float_recurrence;

@@ -93,14 +93,15 @@ static argument add_argument(track *tracks, slong *count, const double *x, slong
     return a;
 }
 
-qn_float_sum qn_float_branching_sum(const qn_pfq *pfq, const qn_lattice *lattice, const double *x,
-                                    slong x_rank, const double *y, slong y_rank,
-                                    const qn_context *ctx)
+static qn_float_sum sum_lattice(double *sizes_out, const qn_pfq *pfq, const qn_lattice *lattice,
+                                const qn_float_point *point, const qn_context *ctx)
 {
     track tracks[4], none = {0};
     slong count = 0;
-    argument at_x = add_argument(tracks, &count, x, x_rank);
-    argument at_y = y ? add_argument(tracks, &count, y, y_rank) : (argument){1, NULL, &none, &none};
+    argument at_x = add_argument(tracks, &count, point->x, point->x_rank);
+    argument at_y = {1, NULL, &none, &none};
+    if (point->y)
+        at_y = add_argument(tracks, &count, point->y, point->y_rank);
     set_jack_values(tracks, count, lattice, 0, ctx);
     double scale = at_x.scale * at_y.scale, largest = 0;
     g_autofree double *coefficients = coefficients_new(lattice, pfq, &scale, 0);
@@ -117,7 +118,11 @@ qn_float_sum qn_float_branching_sum(const qn_pfq *pfq, const qn_lattice *lattice
     qn_float_sum result = {.degree = lattice->job.degree, .error = largest * UNDERFLOW};
     for (slong k = lattice->job.degree; k > 0; k--) {
         result.sum += terms[k];
-        double roundings = (double)(8 + pfq->p + pfq->q + x_rank + y_rank + (y ? 5 : 3) * k);
+        if (sizes_out)
+            sizes_out[k] = sizes[k];
+        double roundings =
+            (double)(8 + pfq->p + pfq->q + lattice->job.variables * (point->y ? 2 : 1) +
+                     (point->y ? 5 : 3) * k);
         result.error += sizes[k] * roundings * QN_ROUNDOFF;
     }
     for (slong i = 0; i < count; i++) {
@@ -127,4 +132,17 @@ qn_float_sum qn_float_branching_sum(const qn_pfq *pfq, const qn_lattice *lattice
     g_free(at_x.scaled);
     g_free(at_y.scaled);
     return result;
+}
+
+qn_float_sum qn_float_branching_sum(double *sizes, const qn_pfq *pfq, const qn_float_point *point,
+                                    slong degree, const qn_context *ctx)
+{
+    qn_branching_job job = qn_pfq_branching_job(pfq, degree, MAX(point->x_rank, point->y_rank));
+    qn_branching_bytes bytes = {sizeof(double), point->y ? 4 : 2, 0};
+    qn_lattice lattice;
+    if (qn_lattice_init(&lattice, &job, INFINITY, bytes, NULL) != QN_OK)
+        return (qn_float_sum){.sum = NAN};
+    qn_float_sum sum = sum_lattice(sizes, pfq, &lattice, point, ctx);
+    qn_lattice_clear(&lattice);
+    return sum;
 }

@@ -3,21 +3,23 @@
 
 #define MAX_STEPS 100000
 
-static double size_of(const qn_gaussian *z)
-{
-    return hypot(qn_nearest_double(z->re), qn_nearest_double(z->im));
-}
-
 qn_growth qn_continuation_growth(const qn_pfq *pfq)
 {
-    double n = (double)pfq->rank, theta = qn_nearest_double(pfq->theta);
-    double reach = theta * (double)pfq->rows;
-    double a = size_of(pfq->a), b = size_of(pfq->a + 1), c = size_of(pfq->b);
-    double pochhammer = (a + reach) * (b + reach), shift = (double)pfq->rows * (c + 1 + reach);
+    double n = (double)pfq->rank, pochhammer = 0, shift = 0;
+    qn_gaussian *z = qn_gaussians_new(2);
+    for (slong members = 1; members <= pfq->rows; members++) {
+        qn_gaussian_step(z, pfq->a, 1 - members, pfq->theta, 0);
+        qn_gaussian_step(z + 1, pfq->a + 1, 1 - members, pfq->theta, 0);
+        pochhammer = fmax(pochhammer, qn_gaussian_size(z) * qn_gaussian_size(z + 1));
+        qn_recurrence_shift(z, pfq, members);
+        shift = fmax(shift, qn_gaussian_size(z));
+    }
+    qn_recurrence_excess(z, pfq);
     slong unit_bits = ilogb(pochhammer + 1) / 2;
     double unit = ldexp(1, (int)unit_bits);
-    double coupling = 1.01 * (a + b + c + 1 + theta + theta * n + pochhammer / unit);
-    return (qn_growth){unit_bits, coupling, 2.02 * (shift + n * unit + 2 * n * coupling)};
+    double coupling = qn_gaussian_size(z) + qn_nearest_double(pfq->theta) * n + pochhammer / unit;
+    qn_gaussians_free(z, 2);
+    return (qn_growth){unit_bits, 1.01 * coupling, 2.03 * (shift + n * unit + 2 * n * coupling)};
 }
 
 bool qn_continuation_step(acb_t h, const acb_t t, const qn_spectrum *x, slong prec)

@@ -19,34 +19,18 @@ static slong bits_of(const mag_t size)
     return (slong)CLAMP(bits, -1e15, 1e15);
 }
 
-static qn_status sum_partitions(attempt *a, slong degree, qn_error *err)
+static qn_status sum_partitions(attempt *a, qn_error *err)
 {
     const qn_form *form = a->form;
-    qn_branching_job job =
-        qn_pfq_branching_job(&form->pfq, degree, MAX(form->x.rank, form->y.rank));
+    slong prec = a->plan->prec, variables = MAX(form->x.rank, form->y.rank);
+    qn_branching_job job = qn_pfq_branching_job(&form->pfq, a->plan->degree, variables);
+    qn_branching_bytes bytes = {qn_ball_bytes(prec, a->real), form->pfq.dimension ? 2 : 1, 0};
     qn_lattice lattice;
-    qn_branching_bytes bytes = {qn_ball_bytes(a->plan->prec, a->real), form->pfq.dimension ? 2 : 1,
-                                0};
     QN_TRY(qn_lattice_init(&lattice, &job, INFINITY, bytes, err));
-    qn_balls(a->real)->branching_sum(a->sum, &form->pfq, &lattice, &form->x, &form->y,
-                                     a->plan->prec, a->ctx);
+    qn_balls(a->real)->branching_sum(a->sum, &form->pfq, &lattice, &form->x, &form->y, prec,
+                                     a->ctx);
     qn_lattice_clear(&lattice);
-    return QN_OK;
-}
-
-/* The cost rises steeply with the degree. So a cheap first part of a series of positive terms pays,
-   if it shows that the sum is larger than expected. */
-static qn_status lower_degree(attempt *a, const qn_tail *tail, slong *degree, qn_error *err)
-{
-    if (!a->first || !qn_form_is_positive(a->form) || a->plan->steps < 1e5)
-        return QN_OK;
-    QN_TRY(sum_partitions(a, *degree / 2, err));
-    mag_t size;
-    mag_init(size);
-    acb_get_mag_lower(size, a->sum);
-    while (*degree > 0 && qn_tail_bits(tail, *degree - 1) < bits_of(size) - a->demand->bits - 3)
-        --*degree;
-    mag_clear(size);
+    a->tail_bits = a->plan->tail_bits;
     return QN_OK;
 }
 
@@ -54,31 +38,29 @@ static qn_status run_subsets(attempt *a, qn_stop *stop, qn_error *err)
 {
     const qn_form *form = a->form;
     slong prec = a->plan->prec;
+    double copies =
+        qn_last_resonance(&form->pfq, QN_UNBOUNDED) ? 4 * (double)(form->pfq.rows + 2) : 1;
     qn_subsets subsets;
     QN_TRY(qn_subsets_init(&subsets, form->x.multiplicities, form->x.groups, form->pfq.rows,
-                           qn_ball_bytes(prec, a->real), err));
+                           qn_ball_bytes(prec, a->real) * copies, err));
     const qn_ball_methods *balls = qn_balls(a->real);
     if (stop)
         stop->degree =
             balls->recurrence_sum(a->sum, &form->pfq, &subsets, &form->x, stop, prec, a->ctx);
     else
-        balls->continuation(a->sum, &form->pfq, &subsets, &form->x, prec, a->ctx);
+        balls->continuation(a->sum, &form->pfq, &subsets, &form->x,
+                            a->plan->method == QN_BY_COLUMNS, prec, a->ctx);
     qn_subsets_clear(&subsets);
     return QN_OK;
 }
 
-static qn_status sum_series(attempt *a, qn_tail *tail, qn_error *err)
+static qn_status sum_by_recurrence(attempt *a, qn_tail *tail, qn_error *err)
 {
     qn_stop stop = {.tail = tail, .relative_bits = a->demand->bits + 3};
     slong goal = a->plan->expected - a->demand->smaller - a->demand->bits - 2;
     QN_TRY(
         qn_tail_reach(&stop.degree, tail, qn_form_extent(a->form), goal, QN_HYPER_MAX_DEGREE, err));
-    if (a->plan->method == QN_BY_RECURRENCE) {
-        QN_TRY(run_subsets(a, &stop, err));
-    } else {
-        QN_TRY(lower_degree(a, tail, &stop.degree, err));
-        QN_TRY(sum_partitions(a, stop.degree, err));
-    }
+    QN_TRY(run_subsets(a, &stop, err));
     a->tail_bits = qn_tail_bits(tail, stop.degree);
     return QN_OK;
 }
@@ -91,10 +73,12 @@ static qn_status run(attempt *a, qn_error *err)
         return QN_OK;
     if (a->plan->method == QN_BY_DETERMINANT)
         return qn_determinant_value(a->sum, a->form, a->plan->prec, a->ctx, err);
-    if (a->plan->method == QN_BY_CONTINUATION)
+    if (a->plan->method == QN_BY_BRANCHING)
+        return sum_partitions(a, err);
+    if (a->plan->method != QN_BY_RECURRENCE)
         return run_subsets(a, NULL, err);
     qn_tail *tail = qn_tail_new(&a->form->pfq);
-    qn_status status = sum_series(a, tail, err);
+    qn_status status = sum_by_recurrence(a, tail, err);
     qn_tail_free(tail);
     return status;
 }
@@ -132,7 +116,7 @@ static bool judge(attempt *a, qn_demand *demand)
     mag_clear(lower);
     slong prec = a->plan->prec, missing = rounding - (size - demand->bits);
     if (a->tail_bits > size - demand->bits - 2)
-        demand->smaller = MAX(demand->smaller + (a->first ? 0 : 8), expected - size + 4);
+        demand->smaller = MAX(demand->smaller + (a->first ? 1 : 8), expected - size + 4);
     bool series = a->plan->method == QN_BY_RECURRENCE || a->plan->method == QN_BY_BRANCHING;
     if (!finite || (zero && !series))
         demand->lost[a->plan->method] += prec;

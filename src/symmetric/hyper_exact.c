@@ -45,7 +45,7 @@ static void find_groups(exact_groups *g, const qn_pfq *pfq, qqbar_srcptr x, slon
         if (!qqbar_is_zero(x + i) && g->multiplicities[same]++ == 0)
             g->groups++;
     }
-    if (!qn_recurrence_applies(pfq, pfq->last))
+    if (!qn_recurrence_applies(pfq) || qn_last_resonance(pfq, pfq->last))
         return;
     fmpz_t d;
     fmpz_init(d);

@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TAIL_BITS 54
+#define TAIL_BITS 57
 #define MAX_DEGREE 100000L
 #define FLOAT_STEPS_PER_BALL 40.0 /* in the time of one step with balls */
 #define MAX_STEPS (QN_HYPER_MAX_STEPS * FLOAT_STEPS_PER_BALL * 2)
-#define SMALL_JOB 3e6    /* steps: below this, a search for a better method does not pay */
+#define SMALL_JOB 3e6 /* steps: below this, a search for a better method does not pay */
+#define WORTH_A_PILOT 3e5
+#define MAX_PILOT_STEPS 2e9
+#define PILOT_GAIN 2.0   /* at least, as a rule */
 #define FEW_SUBSETS 4096 /* so few that the recurrence surely beats the branching rule */
 
 /* The series on the right of one relation, for arguments of one rank. */
@@ -17,7 +20,7 @@ typedef struct {
     bool ready, has_pole, has_relation, elementary;
     double power; /* of det(1 - X) */
     qn_tail *tail;
-    slong applies_to; /* the recurrence is known to apply up to this degree */
+    bool resonates;
     slong *multiplicities, groups;
     double entries;
     qn_subsets subsets;
@@ -93,6 +96,7 @@ static variant *variant_for(qn_float_worker *w, qn_relation relation, slong rank
     qn_gaussians_free(power, 1);
     if (!v->elementary)
         qn_pfq_pad(pfq);
+    v->resonates = qn_recurrence_applies(pfq) && qn_last_resonance(pfq, QN_UNBOUNDED);
     v->multiplicities = g_new0(slong, (gsize)rank + 1);
     return v;
 }
@@ -202,9 +206,7 @@ static void find_groups(qn_float_worker *w, variant *v)
 
 static double recurrence_steps(qn_float_worker *w, variant *v, slong degree)
 {
-    if (degree > v->applies_to && qn_recurrence_applies(&v->pfq, QN_UNBOUNDED))
-        v->applies_to = QN_UNBOUNDED;
-    if (w->dimension || (degree > v->applies_to && !qn_recurrence_applies(&v->pfq, degree)))
+    if (!qn_recurrence_applies(&v->pfq) || (v->resonates && qn_last_resonance(&v->pfq, degree)))
         return INFINITY;
     find_groups(w, v);
     return 6 * v->entries * (double)degree;
@@ -226,8 +228,9 @@ static bool balls_are_quicker(const qn_float_worker *w, double steps)
     qqbar_ptr exact = qn_exact_points(w->given_x, w->given_y, w->n);
     qn_hyper_problem problem = {w->series, exact, w->dimension ? exact + w->n : NULL, w->n};
     qn_plan plan;
-    bool quicker = qn_hyper_plan(&plan, &problem, &(qn_demand){.bits = 64}, NULL) == QN_OK &&
-                   plan.steps * FLOAT_STEPS_PER_BALL < steps;
+    bool quicker =
+        qn_hyper_plan(&plan, &problem, &(qn_demand){.bits = 64, .no_pilot = true}, NULL) == QN_OK &&
+        plan.steps * FLOAT_STEPS_PER_BALL < steps;
     _qqbar_vec_clear(exact, 2 * w->n);
     return quicker;
 }
@@ -245,30 +248,11 @@ static qn_float_sum sum_by_recurrence(qn_float_worker *w, variant *v, const qn_s
     return qn_float_recurrence_sum(v->recurrence, w->distinct, w->groups, stop);
 }
 
-static qn_float_sum sum_by_branching(qn_float_worker *w, variant *v, slong degree)
+static double branching_steps(const qn_float_worker *w, const variant *v, slong degree,
+                              double budget)
 {
     qn_branching_job job = qn_pfq_branching_job(&v->pfq, degree, MAX(w->x_rank, w->y_rank));
-    qn_lattice lattice;
-    qn_branching_bytes bytes = {sizeof(double), w->dimension ? 4 : 2, 0};
-    if (qn_lattice_init(&lattice, &job, MAX_STEPS, bytes, NULL) != QN_OK)
-        return no_sum;
-    qn_float_sum sum = qn_float_branching_sum(&v->pfq, &lattice, w->x, w->x_rank,
-                                              w->dimension ? w->y : NULL, w->y_rank, w->ctx);
-    qn_lattice_clear(&lattice);
-    return sum;
-}
-
-/* As for balls, a first part of a series of positive terms can show that fewer are needed. */
-static slong lowered_degree(qn_float_worker *w, variant *v, slong degree)
-{
-    if (w->x[0] < 0 || (w->dimension && w->y[0] < 0) || qn_tail_peak_bits(v->tail) < 8 ||
-        qn_tail_bits(v->tail, degree) == QN_NO_TAIL)
-        return degree;
-    double part = sum_by_branching(w, v, degree / 2).sum;
-    while (part > 1 && isfinite(part) && degree > 0 &&
-           qn_tail_bits(v->tail, degree - 1) < ilogb(part) - TAIL_BITS)
-        degree--;
-    return degree;
+    return qn_branching_measure(&job, MIN(budget, MAX_STEPS)).steps;
 }
 
 /* The sum with a tail below 2^goal, or negligible beside it; the error includes the tail. */
@@ -279,18 +263,32 @@ static qn_float_sum sum_to_goal(qn_float_worker *w, variant *v, qn_extent extent
     qn_stop stop = {.tail = v->tail, .relative_bits = TAIL_BITS};
     if (qn_tail_reach(&stop.degree, v->tail, extent, goal, MAX_DEGREE, NULL) != QN_OK)
         return no_sum;
+    qn_float_point point = {w->x, w->dimension ? w->y : NULL, w->x_rank, w->y_rank};
     double recurrence = recurrence_steps(w, v, stop.degree), branching = INFINITY;
-    if (!isfinite(recurrence) || v->entries > FEW_SUBSETS) {
-        qn_branching_job job =
-            qn_pfq_branching_job(&v->pfq, stop.degree, MAX(w->x_rank, w->y_rank));
-        branching = qn_branching_measure(&job, MIN(recurrence, MAX_STEPS)).steps;
-    }
+    bool by_partitions = !isfinite(recurrence) || v->entries > FEW_SUBSETS;
+    if (by_partitions)
+        branching = branching_steps(w, v, stop.degree, recurrence);
     double steps = MIN(recurrence, branching);
-    if (steps > MAX_STEPS || balls_are_quicker(w, steps))
+    if (balls_are_quicker(w, MIN(steps / PILOT_GAIN, MAX_PILOT_STEPS)))
+        return no_sum;
+    if (by_partitions && steps > WORTH_A_PILOT) {
+        bool positive = w->x[0] > 0 && (!point.y || w->y[0] > 0);
+        qn_pilot pilot = {&v->pfq,
+                          v->tail,
+                          extent,
+                          point,
+                          positive ? TAIL_BITS - QN_PILOT_MARGIN : 0,
+                          MIN(recurrence / 8, MAX_PILOT_STEPS),
+                          0.2};
+        stop.degree = qn_pilot_degree(&pilot, stop.degree, goal + QN_PILOT_MARGIN);
+        recurrence = recurrence_steps(w, v, stop.degree);
+        branching = branching_steps(w, v, stop.degree, recurrence);
+    }
+    if (MIN(recurrence, branching) > MAX_STEPS)
         return no_sum;
     qn_float_sum sum = recurrence < branching
                            ? sum_by_recurrence(w, v, &stop)
-                           : sum_by_branching(w, v, lowered_degree(w, v, stop.degree));
+                           : qn_float_branching_sum(NULL, &v->pfq, &point, stop.degree, w->ctx);
     if (isfinite(sum.sum))
         sum.error += scalbln(1, qn_tail_bits(v->tail, sum.degree) - sum.scale);
     return sum;

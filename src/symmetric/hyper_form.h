@@ -41,6 +41,7 @@ qn_extent qn_form_extent(const qn_form *form);
 typedef enum {
     QN_BY_DETERMINANT,
     QN_BY_CONTINUATION,
+    QN_BY_COLUMNS, /* continuation, with the matrix of each step */
     QN_BY_RECURRENCE,
     QN_BY_BRANCHING,
     QN_METHODS
@@ -52,6 +53,7 @@ typedef struct {
     slong smaller;          /* the sum is this many bits smaller than expected */
     slong lost[QN_METHODS]; /* bits of working precision, beyond those foreseen */
     unsigned barred;        /* 1 << method, for each that is not to be used */
+    bool no_pilot;          /* plan quickly, with no trial sums */
 } qn_demand;
 
 typedef struct {
@@ -60,6 +62,7 @@ typedef struct {
     slong prec;
     slong expected; /* a guess at log2 of the sum */
     double steps;
+    slong degree, tail_bits; /* for the branching rule: the tail is below 2 to this power */
 } qn_plan;
 
 /* The cheapest way. Refuses a divergent series, and one that is past the limits. */

@@ -2,16 +2,22 @@
 #include "symmetric/hyper_form.h"
 
 #include <glib.h>
+#include <stdlib.h>
 
 #define GUARD_BITS 32
 #define NOT_WORTH_IMPROVING 1500 /* steps: about what it costs to weigh another form */
+#define WORTH_A_PILOT 1e5
+#define MAX_PILOT_STEPS 1e9
 #define MOST_BITS 1e9
 
 typedef struct {
     const qn_hyper_problem *problem;
     const qn_demand *demand;
     qn_plan best;
-    slong degree; /* the least that a series would need, for the message */
+    slong degree;        /* the least that a series would need, for the message */
+    qn_recipe promising; /* the cheapest for the branching rule at a third of its degree */
+    double promise;
+    bool piloting;
 } planner;
 
 static double real_trace(const qn_spectrum *x, double *imaginary)
@@ -23,6 +29,20 @@ static double real_trace(const qn_spectrum *x, double *imaginary)
     *imaginary = arf_get_d(arb_midref(acb_imagref(trace)), ARF_RND_NEAR);
     acb_clear(trace);
     return real;
+}
+
+/* A large pFp of one argument is about the exponential of its positive eigenvalues, within powers.
+ */
+static double large_exponent(const qn_form *form)
+{
+    const qn_pfq *pfq = &form->pfq;
+    double positive = 0, power = qn_nearest_double(pfq->theta) * (double)pfq->rank + 1;
+    for (slong g = 0; g < form->x.groups; g++)
+        positive += fmax(arf_get_d(arb_midref(acb_realref(form->x.values + g)), ARF_RND_NEAR), 0) *
+                    (double)form->x.multiplicities[g];
+    for (slong i = 0; i < pfq->p; i++)
+        power += qn_gaussian_size(pfq->a + i) + qn_gaussian_size(pfq->b + i);
+    return positive - power * (double)pfq->rank * log(2 + qn_form_extent(form).trace);
 }
 
 /* A pFp may be as small as its exponential; by Jensen's inequality, 0F0 of real arguments is at
@@ -38,14 +58,27 @@ static slong expected_bits(const qn_form *form)
         exponent /= (double)pfq->dimension;
     }
     exponent = fmax(exponent, -(double)pfq->rows * qn_form_extent(form).largest);
-    return (slong)fmax(-MOST_BITS, fmin(exponent * M_LOG2E, pfq->p == 0 ? MOST_BITS : 0));
+    if (pfq->p > 0)
+        exponent = fmin(exponent, 0);
+    if (pfq->p > 0 && !pfq->dimension && pfq->rows == pfq->rank)
+        exponent = fmax(exponent, large_exponent(form));
+    return (slong)fmax(-MOST_BITS, fmin(exponent * M_LOG2E, MOST_BITS));
+}
+
+/* The bits that the recurrence of a real 1F1 loses: it grows as the larger of the exponentials of
+   the positive and of the negative eigenvalues. */
+static double confluent_loss(const qn_form *form)
+{
+    double imaginary = 0, most = (double)form->pfq.rows * qn_form_extent(form).largest;
+    return fmin(-real_trace(&form->x, &imaginary), most) * M_LOG2E;
 }
 
 static qn_plan draft(const planner *p, qn_recipe recipe, qn_method method, double foreseen_loss,
                      slong expected)
 {
     slong prec = p->demand->bits + GUARD_BITS + p->demand->lost[method];
-    return (qn_plan){recipe, method, prec + (slong)CLAMP(foreseen_loss, 0, MOST_BITS), expected, 0};
+    return (qn_plan){recipe, method, prec + (slong)CLAMP(foreseen_loss, 0, MOST_BITS), expected,
+                     .steps = 0};
 }
 
 static double product_cost(const qn_form *form, slong prec)
@@ -83,39 +116,99 @@ static void weigh_determinant(planner *p, const qn_form *form, qn_recipe recipe,
     offer(p, form, plan, n * n * n + scalars * each);
 }
 
+/* The work of the recurrence up to its last resonance, for each entry. */
+static double resonance_products(const qn_pfq *pfq, slong degree)
+{
+    double terms = (double)pfq->rows + 1;
+    return (double)qn_last_resonance(pfq, degree) * 12 * terms * terms;
+}
+
+/* Steps with one vector lose bits all the way, so many steps are better done with matrices. */
 static void weigh_continuation(planner *p, const qn_form *form, qn_recipe recipe)
 {
     const qn_pfq *pfq = &form->pfq;
-    if (!allows(p, QN_BY_CONTINUATION) || pfq->p != 2 || pfq->last != QN_UNBOUNDED ||
-        !qn_recurrence_applies(pfq, QN_UNBOUNDED))
+    if (pfq->p != 2 || pfq->last != QN_UNBOUNDED || !qn_recurrence_applies(pfq))
         return;
     double steps = qn_continuation_steps(&form->x, form->prec);
     qn_growth growth = qn_continuation_growth(pfq);
-    qn_plan plan = draft(p, recipe, QN_BY_CONTINUATION, 6 * steps, 0);
     double entries = qn_subsets_measure(form->x.multiplicities, form->x.groups, pfq->rows);
-    offer(p, form, plan, 6 * steps * entries * MAX(growth.least_terms, (double)plan.prec));
+    double states = entries / (1 + (double)MIN(form->x.groups, pfq->rows) / 2);
+    double step_loss = growth.least_terms / 20, start = resonance_products(pfq, QN_UNBOUNDED);
+    for (qn_method method = QN_BY_CONTINUATION; method <= QN_BY_COLUMNS; method++) {
+        bool columns = method == QN_BY_COLUMNS;
+        qn_plan plan =
+            draft(p, recipe, method, columns ? steps / 4 + 2 * step_loss : steps * step_loss, 0);
+        double terms = steps * MAX(growth.least_terms, (double)plan.prec) * (columns ? states : 1);
+        if (allows(p, method))
+            offer(p, form, plan, entries * (6 * terms + start));
+    }
 }
 
-static void weigh_sums(planner *p, const qn_form *form, qn_recipe recipe, slong degree,
-                       slong expected, double peak)
+static double *sizes_of(const qn_spectrum *x)
+{
+    double *sizes = x->rank ? g_new(double, (gsize)x->rank) : NULL;
+    mag_t size;
+    mag_init(size);
+    for (slong g = 0, i = 0; g < x->groups; g++) {
+        acb_get_mag(size, x->values + g);
+        for (slong copy = 0; copy < x->multiplicities[g]; copy++)
+            sizes[i++] = mag_get_d(size);
+    }
+    mag_clear(size);
+    return sizes;
+}
+
+static slong piloted_degree(const planner *p, const qn_form *form, qn_tail *tail, slong degree,
+                            slong goal)
+{
+    g_autofree double *x = sizes_of(&form->x), *y = sizes_of(&form->y);
+    bool trust_sum = qn_form_is_positive(form) && p->demand->smaller == 0;
+    qn_pilot pilot = {&form->pfq,
+                      tail,
+                      qn_form_extent(form),
+                      {x, y, form->x.rank, form->y.rank},
+                      trust_sum ? p->demand->bits + 3 : 0,
+                      MIN(2 * p->best.steps, MAX_PILOT_STEPS),
+                      1};
+    return qn_pilot_degree(&pilot, degree, goal);
+}
+
+static double branching_products(const qn_form *form, slong degree, double budget)
 {
     const qn_pfq *pfq = &form->pfq;
-    double loss = qn_form_is_positive(form) ? 0 : peak - (double)expected;
-    if (allows(p, QN_BY_RECURRENCE) && qn_recurrence_applies(pfq, degree)) {
-        double own_loss = pfq->p == 1 && qn_form_is_real(form) ? (double)-expected : loss;
+    double arguments = pfq->dimension ? 1.7 : 1; /* two share the listing of strips */
+    qn_branching_job job = qn_pfq_branching_job(pfq, degree, MAX(form->x.rank, form->y.rank));
+    qn_branching_size size = qn_branching_measure(&job, budget);
+    return size.steps * arguments + size.partitions * (double)(job.rows + 3) +
+           (double)(degree * pfq->rows * (pfq->p + pfq->q + 6));
+}
+
+static void weigh_sums(planner *p, const qn_form *form, qn_recipe recipe, const qn_tail *tail,
+                       slong degree, slong expected)
+{
+    const qn_pfq *pfq = &form->pfq;
+    double loss = qn_form_is_positive(form) ? 0 : (double)(qn_tail_peak_bits(tail) - expected);
+    if (allows(p, QN_BY_RECURRENCE) && qn_recurrence_applies(pfq) && !p->piloting) {
+        double own_loss = pfq->p == 1 && qn_form_is_real(form) ? confluent_loss(form) : loss;
         double entries = qn_subsets_measure(form->x.multiplicities, form->x.groups, pfq->rows);
-        offer(p, form, draft(p, recipe, QN_BY_RECURRENCE, own_loss, expected),
-              (pfq->p == 2 ? 4 : 2.5) * entries * (double)degree);
+        double each = (pfq->p == 2 ? 4 : 2.5) * (double)degree + resonance_products(pfq, degree);
+        offer(p, form, draft(p, recipe, QN_BY_RECURRENCE, own_loss, expected), entries * each);
     }
     if (!allows(p, QN_BY_BRANCHING))
         return;
     qn_plan plan = draft(p, recipe, QN_BY_BRANCHING, loss, expected);
-    double arguments = pfq->dimension ? 1.7 : 1; /* two share the listing of strips */
-    qn_branching_job job = qn_pfq_branching_job(pfq, degree, MAX(form->x.rank, form->y.rank));
-    qn_branching_size size =
-        qn_branching_measure(&job, p->best.steps / product_cost(form, plan.prec));
-    double steps = size.steps * arguments + size.partitions * (double)(job.rows + 3);
-    offer(p, form, plan, steps + (double)(degree * pfq->rows * (pfq->p + pfq->q + 6)));
+    plan.degree = degree;
+    plan.tail_bits = qn_tail_bits(tail, degree);
+    double cost = product_cost(form, plan.prec);
+    offer(p, form, plan, branching_products(form, degree, p->best.steps / cost));
+    if (p->best.steps < WORTH_A_PILOT)
+        return;
+    double promise =
+        cost * branching_products(form, degree / 3, MIN(p->promise, p->best.steps) / cost);
+    if (promise < p->promise) {
+        p->promise = promise;
+        p->promising = recipe;
+    }
 }
 
 static bool converges(const qn_form *form)
@@ -133,21 +226,29 @@ static void weigh_series(planner *p, const qn_form *form, qn_recipe recipe)
     slong expected = expected_bits(form), degree = 0;
     slong goal = expected - p->demand->smaller - p->demand->bits - 2;
     double most = MIN(p->best.steps / (double)(4 * pfq->rows), (double)QN_HYPER_MAX_DEGREE);
+    slong margin = p->piloting ? QN_PILOT_MARGIN : 0;
     qn_tail *tail = qn_tail_new(pfq);
-    if (qn_tail_reach(&degree, tail, qn_form_extent(form), goal, (slong)most, NULL) == QN_OK) {
-        p->degree = MIN(p->degree, degree);
+    if (qn_tail_reach(&degree, tail, qn_form_extent(form), goal - margin, (slong)most, NULL) ==
+        QN_OK) {
         if (!is_classical(pfq))
             weigh_determinant(p, form, recipe, degree);
-        weigh_sums(p, form, recipe, degree, expected, (double)qn_tail_peak_bits(tail));
+        if (p->piloting)
+            degree = piloted_degree(p, form, tail, degree, goal);
+        p->degree = MIN(p->degree, degree);
+        weigh_sums(p, form, recipe, tail, degree, expected);
     }
     qn_tail_free(tail);
 }
 
 static void weigh_form(planner *p, const qn_form *form, qn_recipe recipe)
 {
-    if (form->pfq.rows == 0)
+    if (form->pfq.rows == 0) {
         offer(p, form, draft(p, recipe, QN_BY_BRANCHING, 0, 0), 0);
-    else if (p->best.steps > NOT_WORTH_IMPROVING)
+        return;
+    }
+    if (recipe.relation != QN_EULER)
+        weigh_continuation(p, form, recipe);
+    if (p->best.steps > NOT_WORTH_IMPROVING)
         weigh_series(p, form, recipe);
 }
 
@@ -228,7 +329,7 @@ static void weigh_all(planner *p, const qn_form *given)
     const qn_pfq *pfq = &given->pfq;
     if (is_classical(pfq))
         weigh_determinant(p, given, QN_AS_GIVEN, 0);
-    weigh_continuation(p, given, QN_AS_GIVEN);
+
     if (pfq->dimension && pfq->p + pfq->q == 0 && pfq->cutoff == QN_UNBOUNDED) {
         weigh_shifts(p);
         return;
@@ -246,17 +347,15 @@ static qn_status refuse_size(const planner *p, qn_error *err)
                        "the series converges too slowly here: the limits are degree %ld and %.1g "
                        "steps",
                        QN_HYPER_MAX_DEGREE, QN_HYPER_MAX_STEPS);
-    return qn_fail(
-        err, QN_LIMIT,
-        "%ld bits need the terms up to degree %ld, which for %ld eigenvalues is past the "
-        "limit of %.1g steps",
-        p->demand->bits, p->degree, p->problem->n, QN_HYPER_MAX_STEPS);
+    return qn_fail(err, QN_LIMIT,
+                   "the sum to degree %ld in %ld eigenvalues is past the limit of %.1g steps",
+                   p->degree, p->problem->n, QN_HYPER_MAX_STEPS);
 }
 
 qn_status qn_hyper_plan(qn_plan *plan, const qn_hyper_problem *problem, const qn_demand *demand,
                         qn_error *err)
 {
-    planner p = {problem, demand, {.steps = QN_HYPER_MAX_STEPS}, QN_UNBOUNDED};
+    planner p = {problem, demand, {.steps = QN_HYPER_MAX_STEPS}, QN_UNBOUNDED, .promise = INFINITY};
     qn_form given;
     qn_status status = qn_form_init(&given, problem, QN_AS_GIVEN, 64, err);
     if (status == QN_OK && given.pfq.rows == 0)
@@ -264,6 +363,9 @@ qn_status qn_hyper_plan(qn_plan *plan, const qn_hyper_problem *problem, const qn
     else if (status == QN_OK && (status = refuse_divergent(&given, err)) == QN_OK)
         weigh_all(&p, &given);
     qn_form_clear(&given);
+    p.piloting = !demand->no_pilot && p.best.steps > MAX(WORTH_A_PILOT, p.promise);
+    if (p.piloting)
+        weigh_recipe(&p, p.promising);
     *plan = p.best;
     return status == QN_OK && p.best.prec == 0 ? refuse_size(&p, err) : status;
 }

@@ -23,6 +23,11 @@ void qn_gaussians_free(qn_gaussian *numbers, slong count)
     g_free(numbers);
 }
 
+double qn_gaussian_size(const qn_gaussian *z)
+{
+    return hypot(qn_nearest_double(z->re), qn_nearest_double(z->im));
+}
+
 void qn_gaussian_step(qn_gaussian *z, const qn_gaussian *x, slong multiple, const fmpq_t theta,
                       slong whole)
 {

@@ -42,6 +42,9 @@ static inline void qn_gaussian_get_acb(acb_t ball, const qn_gaussian *z, slong p
     arb_set_fmpq(acb_imagref(ball), z->im, prec);
 }
 
+/* |z|, to a few units in the last place. */
+double qn_gaussian_size(const qn_gaussian *z);
+
 /* z = x + multiple * theta + whole, where NULL stands for x = 0. */
 void qn_gaussian_step(qn_gaussian *z, const qn_gaussian *x, slong multiple, const fmpq_t theta,
                       slong whole);
@@ -134,7 +137,12 @@ qn_status qn_tail_reach(slong *degree, qn_tail *tail, qn_extent extent, slong go
    add up to less than 2 to this power. QN_NO_TAIL if there are none. */
 slong qn_tail_bits(const qn_tail *tail, slong degree);
 
-/* Likewise for the bound on the largest term. */
+/* Lowers those bounds below `degree`, given sizes[k] for k <= known: at least half the sum of the
+   sizes of the terms of degree k, with each eigenvalue replaced by its size. */
+void qn_tail_sharpen(qn_tail *tail, qn_extent extent, const double *sizes, slong known,
+                     slong degree);
+
+/* The bound on the largest term, likewise as a power of 2. */
 slong qn_tail_peak_bits(const qn_tail *tail);
 
 #endif

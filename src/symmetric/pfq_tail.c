@@ -126,10 +126,11 @@ void qn_tail_free(qn_tail *tail)
     g_free(tail);
 }
 
-static double cell_factor(const qn_tail *tail, slong row, slong column)
+/* With the first `parameters` of a, b and gamma. */
+static double cell_factor(const qn_tail *tail, slong row, slong column, slong parameters)
 {
     double factor = 1;
-    for (slong i = 0; i < tail->all; i++) {
+    for (slong i = 0; i < parameters; i++) {
         double size = size_at(tail->offsets + row * tail->all + i, column);
         factor = i < tail->tops ? factor * MAX(size, TINY) : size < TINY ? INFINITY : factor / size;
         factor = MAX(factor, TINY);
@@ -146,7 +147,7 @@ static double next_cell_bound(qn_tail *tail, slong t)
     for (slong row = 0; row < pfq->rows && row <= t; row++) {
         window *w = tail->windows + row;
         if (w->next_column < pfq->caps[row] && (row + 1) * (w->next_column + 1) <= t + 1) {
-            cell added = {w->next_column, cell_factor(tail, row, w->next_column)};
+            cell added = {w->next_column, cell_factor(tail, row, w->next_column, tail->all)};
             guint kept = w->cells->len;
             while (kept > w->head && g_array_index(w->cells, cell, kept - 1).factor <= added.factor)
                 kept--;
@@ -186,26 +187,34 @@ static double known_growth(const qn_tail *tail, qn_extent extent, slong k)
     return MAX(gained / (double)(k + 1), TINY);
 }
 
-/* At least the ratio of successive bounds at every degree from k on. Each of (A + j) / (B + j),
-   (A + t) / (t + 1) and the known growth is monotonic, so it is largest at k or at infinity. */
-static double final_ratio(const qn_tail *tail, qn_extent extent, slong k)
+/* ratio times the largest factor of a cell at `column` or beyond, with the first `paired` of the
+   parameters a. Each (A + j) / (B + j) is monotonic, so it is largest there or at infinity. */
+static double times_far_cells(const qn_tail *tail, double ratio, slong column, slong paired)
 {
-    slong tops = tail->tops, bottoms = tail->all - tops, paired = tops;
-    const double *top = tail->extremes, *bottom = top + tops;
-    slong column = k / tail->pfq->rows;
-    if (tops > bottoms || (bottoms > 0 && bottom[0] + (double)column < 1))
-        return INFINITY;
-    double ratio = known_growth(tail, extent, k);
-    if (tail->gamma > 0)
-        ratio = MAX(ratio, extent.largest);
-    else if (tops > 0)
-        ratio = MAX(ratio, TINY) * (top[--paired] + (double)k);
-    for (slong i = 0; i < bottoms; i++) {
+    const double *top = tail->extremes, *bottom = top + tail->tops;
+    for (slong i = 0; i < tail->all - tail->tops; i++) {
         double below = bottom[i] + (double)column;
         ratio *= i < paired ? MAX(1, (top[i] + (double)column) / below) : 1 / below;
         ratio = MAX(ratio, TINY);
     }
     return ratio * (1 + 0x1p-30);
+}
+
+/* At least the ratio of successive bounds at every degree from k on. Against the exponential, the
+   largest a may also be paired with the k + 1 that it divides by, which is better if b is large. */
+static double final_ratio(const qn_tail *tail, qn_extent extent, slong k)
+{
+    slong tops = tail->tops, bottoms = tail->all - tops, column = k / tail->pfq->rows;
+    if (tops > bottoms || (bottoms > 0 && tail->extremes[tops] + (double)column < 1))
+        return INFINITY;
+    double growth = known_growth(tail, extent, k);
+    if (tail->gamma > 0)
+        return times_far_cells(tail, MAX(growth, extent.largest), column, tops);
+    double ratio = times_far_cells(tail, growth, column, tops);
+    if (tops == 0)
+        return ratio;
+    growth *= tail->extremes[tops - 1] + (double)k;
+    return fmin(ratio, times_far_cells(tail, growth, column, tops - 1));
 }
 
 static slong bits_above(double x)
@@ -256,6 +265,31 @@ qn_status qn_tail_reach(slong *degree, qn_tail *tail, qn_extent extent, slong go
         exponent += gained;
     }
     return qn_fail(err, QN_LIMIT, "the series converges too slowly: the limit is degree %ld", most);
+}
+
+/* By Pieri's rule, tr X C_kappa is a sum of the C_lambda with one cell more, in which each lambda
+   has the weight 1 over all kappa. So the sizes at degree k + 1 are at most those at k, times tr /
+   (k + 1), times the largest factor of any cell. With a second argument, that cell multiplies
+   C_kappa(|Y|) / C_kappa(1^n) by at most max |y|: see docs/hyper.md. */
+void qn_tail_sharpen(qn_tail *tail, qn_extent extent, const double *sizes, slong known,
+                     slong degree)
+{
+    const qn_pfq *pfq = tail->pfq;
+    g_autofree double *bounds = g_new0(double, (gsize)degree + 1);
+    double largest = TINY;
+    for (slong k = 1; k <= degree; k++) {
+        for (slong row = 0; row < pfq->rows; row++)
+            if (k % (row + 1) == 0 && k / (row + 1) <= pfq->caps[row])
+                largest = fmax(largest, cell_factor(tail, row, k / (row + 1) - 1, pfq->p + pfq->q));
+        double ratio = MAX(largest * extent.trace / (double)k, TINY);
+        bounds[k] = MAX(k <= known ? sizes[k] : bounds[k - 1] * ratio, TINY);
+    }
+    double rest = tail->bits[degree] == QN_NO_TAIL ? 0 : MAX(scalbln(1, tail->bits[degree]), TINY);
+    for (slong k = degree - 1; k >= 0; k--) {
+        rest += bounds[k + 1];
+        slong bits = bits_above(rest) + 2;
+        tail->bits[k] = MIN(tail->bits[k], bits);
+    }
 }
 
 slong qn_tail_bits(const qn_tail *tail, slong degree)

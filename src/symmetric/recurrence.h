@@ -26,11 +26,20 @@ typedef struct {
     qn_removal *removals;
 } qn_subsets;
 
-/* Whether the system gives the terms up to `degree`. */
-bool qn_recurrence_applies(const qn_pfq *pfq, slong degree);
+static inline bool qn_recurrence_applies(const qn_pfq *pfq)
+{
+    return !pfq->dimension && pfq->q == 1 && pfq->p <= 2;
+}
+
+/* The last degree up to `degree` at which the recurrence would divide by 0, or 0 if there is none.
+ */
+slong qn_last_resonance(const qn_pfq *pfq, slong degree);
 
 /* D_s = s (c - 1 - theta (s - 1)). Subsets of s members are divided by k + D_s at degree k. */
 void qn_recurrence_shift(qn_gaussian *shift, const qn_pfq *pfq, slong members);
+
+/* d = a + b + 1 - c - theta, of a 2F1. */
+void qn_recurrence_excess(qn_gaussian *d, const qn_pfq *pfq);
 
 /* States and edges together: the work of one degree, in products of about three numbers. */
 double qn_subsets_measure(const slong *multiplicities, slong groups, slong rows);

@@ -11,18 +11,26 @@ void qn_recurrence_shift(qn_gaussian *shift, const qn_pfq *pfq, slong members)
     fmpq_mul_si(shift->im, shift->im, members);
 }
 
-bool qn_recurrence_applies(const qn_pfq *pfq, slong degree)
+void qn_recurrence_excess(qn_gaussian *d, const qn_pfq *pfq)
 {
-    bool applies = !pfq->dimension && pfq->q == 1 && pfq->p <= 2;
+    qn_gaussian_sub(d, pfq->b, pfq->a);
+    qn_gaussian_sub(d, pfq->a + 1, d);
+    qn_gaussian_step(d, d, -1, pfq->theta, 1);
+}
+
+slong qn_last_resonance(const qn_pfq *pfq, slong degree)
+{
+    slong last = 0;
     qn_gaussian *shift = qn_gaussians_new(1);
-    for (slong members = 1; applies && members <= pfq->rows; members++) {
+    for (slong members = 1; members <= pfq->rows; members++) {
         qn_recurrence_shift(shift, pfq, members);
         const fmpz *whole = fmpq_numref(shift->re);
-        applies = !qn_gaussian_is_integer(shift) || fmpz_cmp_si(whole, -members) > 0 ||
-                  fmpz_cmp_si(whole, -degree) < 0;
+        if (qn_gaussian_is_integer(shift) && fmpz_cmp_si(whole, -members) <= 0 &&
+            fmpz_cmp_si(whole, -degree) >= 0)
+            last = MAX(last, -fmpz_get_si(whole));
     }
     qn_gaussians_free(shift, 1);
-    return applies;
+    return last;
 }
 
 static void count_subsets(double *states, double *edges, const slong *multiplicities, slong groups,

@@ -105,6 +105,56 @@ TEST_LOOP(the_methods_agree_on_the_whole_function, G_N_ELEMENTS(kinds))
     _acb_vec_clear(best, 2);
 }
 
+/* At these c the recurrence reads 0 y = 0 at some degrees, though they are no poles. */
+static const char *const resonant[][4] = {{"1.1,2.3", "1/3", "0.3,-0.4,0.2", "2"},
+                                          {"1.1", "-5/4", "1,-2,1/2,1/2", "2"},
+                                          {"", "-1/2", "1,2+i,3,4", "3"},
+                                          {"1,-0.3", "-13/6", "0.1,0.2,-0.1,0.1", "1"},
+                                          {"-3,1/5", "-4", "2,-3", "2"}};
+
+TEST_LOOP(the_recurrence_crosses_its_false_poles, G_N_ELEMENTS(resonant))
+{
+    const char *const *r = resonant[_i];
+    g_autoptr(example) e = example_new(r[0], r[1], r[2], "", r[3], QN_HYPER_WHOLE);
+    acb_ptr expected = _acb_vec_init(2), value = expected + 1;
+    qn_hyper_problem problem = problem_of(e);
+    qn_demand demand = {.bits = 40, .barred = ALL_METHODS ^ 1U << QN_BY_BRANCHING};
+    ASSERT_OK(qn_hyper_solve(expected, &problem, demand, NULL, &err));
+    for (qn_method method = QN_BY_CONTINUATION; method <= QN_BY_RECURRENCE; method++)
+        if (value_by(value, e, method, 60))
+            assert_agree(value, expected, 36, e->text);
+        else
+            ck_assert(method != QN_BY_RECURRENCE);
+    _acb_vec_clear(expected, 2);
+}
+
+/* Tails that trial sums have sharpened, against the same series to a much higher precision. */
+static const char *const sharpened[][5] = {{"3.3", "30", "0.5,1,1.5,2,2.5,3,3.5", "", "2"},
+                                           {"1,5/4", "9,22/3", "6,-8,4i,2", "", "1/2"},
+                                           {"", "", "0,1,2,7/2", "0,1,3/2,3", "2"},
+                                           {"2", "7", "1,2,3,4", "1,1/2,1/5,-1", "3"}};
+
+TEST_LOOP(a_sharpened_tail_still_holds, G_N_ELEMENTS(sharpened))
+{
+    const char *const *r = sharpened[_i];
+    g_autoptr(example) e = example_new(r[0], r[1], r[2], r[3], r[4], QN_HYPER_WHOLE);
+    qn_hyper_problem problem = problem_of(e);
+    qn_demand demand = {.bits = 40, .barred = ALL_METHODS ^ 1U << QN_BY_BRANCHING};
+    qn_plan piloted, plain;
+    acb_ptr value = _acb_vec_init(2), expected = value + 1;
+    ASSERT_OK(qn_hyper_plan(&piloted, &problem, &demand, &err));
+    ASSERT_OK(qn_hyper_solve(value, &problem, demand, NULL, &err));
+    demand.no_pilot = true;
+    ASSERT_OK(qn_hyper_plan(&plain, &problem, &demand, &err));
+    ck_assert_int_lt(piloted.degree, plain.degree);
+    demand.bits = 55;
+    ASSERT_OK(qn_hyper_solve(expected, &problem, demand, NULL, &err));
+    assert_agree(value, expected, 36, e->text);
+    acb_get_mid(expected, expected);
+    ck_assert(acb_contains(value, expected));
+    _acb_vec_clear(value, 2);
+}
+
 /* The relations and shifts against the plain series, summed until nothing changes. */
 static const char *const rewritten[][5] = {
     {"3/2", "7/2", "-3,-2,-1/2", "", "2"},       {"1/3,5/2", "9/2", "-1/2,-2/5,1/10", "", "2"},

@@ -5,6 +5,8 @@
 
 #include "symmetric/arith.h"
 
+#include <stdlib.h>
+
 #define num_set BALL(set)
 #define num_set_si BALL(set_si)
 #define num_add BALL(add)
@@ -156,11 +158,10 @@ static slong ball_recurrence_sum(acb_t sum, const qn_pfq *pfq, const qn_subsets 
     num *x = groups_new(spectrum), *total = num_vec_new(1);
     recurrence r;
     recurrence_init(&r, pfq, subsets, prec);
-    recurrence_start(&r, x);
-    num_set_si(total, 1);
+
     mag_t size;
     mag_init(size);
-    slong k = 0;
+    slong k = start_series(&r, total, 1, pfq, x, spectrum->groups, stop->degree);
     while (k < stop->degree &&
            mag_cmp_2exp_si(size, qn_tail_bits(stop->tail, k) + stop->relative_bits) < 0) {
         recurrence_advance(&r, ++k);

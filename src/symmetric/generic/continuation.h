@@ -18,13 +18,38 @@
 #include "symmetric/arith.h"
 #include "symmetric/generic/recurrence.h"
 
+/* Starts the series at t = 0, and takes it past any degrees at which the recurrence would divide
+   by 0. Returns the degree reached; `sums` are those of y so far, for the first `count` states. */
+static slong start_series(recurrence *r, num *sums, slong count, const qn_pfq *pfq, const num *x,
+                          slong groups, slong most)
+{
+    recurrence_start(r, x);
+    for (slong state = 0; state < count; state++)
+        num_set(sums + state, r->y + state);
+    slong degree = qn_last_resonance(pfq, most), size = r->moving + r->subsets->count + groups;
+    if (degree == 0)
+        return 0;
+    acb_ptr moving = _acb_vec_init(size), all_sums = moving + r->moving;
+    acb_ptr points = all_sums + r->subsets->count;
+    for (slong g = 0; g < groups; g++)
+        num_get_acb(points + g, x + g);
+    qn_cross_resonances(moving, all_sums, pfq, r->subsets, points, groups, degree, r->prec);
+    for (slong i = 0; i < r->moving; i++)
+        num_set_acb(r->y + i, moving + i);
+    for (slong state = 0; state < count; state++)
+        num_set_acb(sums + state, all_sums + state);
+    _acb_vec_clear(moving, size);
+    return degree;
+}
+
 typedef struct {
     recurrence r;
     qn_growth growth;
-    num *sums;   /* y at the end of the step */
-    num *p, *q;  /* for each group */
-    num *stride; /* h / t */
-    mag_t w;     /* a lower bound on W */
+    num *sums;           /* y at the end of the step */
+    num *before, *after; /* for a step by columns */
+    num *p, *q;          /* for each group */
+    num *stride;         /* h / t */
+    mag_t w;             /* a lower bound on W */
 } continuation;
 
 /* z = max(z, |x| / (w^members divisor)); `size` is scratch. */
@@ -88,19 +113,21 @@ static void continuation_advance(continuation *c, slong k)
     }
 }
 
-/* Sums one Taylor series from y, and leaves y at the end of the step. */
-static void continuation_sum(continuation *c, bool from_origin)
+/* Adds the terms after `known` to the sums, and leaves y at the end of the step. */
+static void continuation_sum(continuation *c, bool from_origin, slong known)
 {
     recurrence *r = &c->r;
     const qn_subsets *s = r->subsets;
     mag_t goal, z;
     mag_init(goal);
     mag_init(z);
-    continuation_norm(goal, c);
+    mag_one(goal);
+    if (!from_origin)
+        continuation_norm(goal, c);
     mag_mul_2exp_si(goal, goal, -r->prec);
-    for (slong state = 0; state < s->count; state++)
+    for (slong state = 0; !from_origin && state < s->count; state++)
         num_set(c->sums + state, r->y + state);
-    for (slong k = 1;; k++) {
+    for (slong k = known + 1;; k++) {
         if (from_origin)
             recurrence_advance(r, k);
         else
@@ -122,6 +149,26 @@ static void continuation_sum(continuation *c, bool from_origin)
     }
     mag_clear(goal);
     mag_clear(z);
+}
+
+/* The same step, as its matrix times y. That costs a series for each state, but the radii then grow
+   only as the entries of the matrix do, and not as the terms that make them up. */
+static void continuation_sum_columns(continuation *c)
+{
+    slong states = c->r.subsets->count;
+    for (slong state = 0; state < states; state++) {
+        num_set(c->before + state, c->r.y + state);
+        num_set_si(c->after + state, 0);
+    }
+    for (slong column = 0; column < states; column++) {
+        for (slong state = 0; state < states; state++)
+            num_set_si(c->r.y + state, state == column);
+        continuation_sum(c, false, 0);
+        for (slong state = 0; state < states; state++)
+            num_addmul(c->after + state, c->r.y + state, c->before + column, c->r.prec);
+    }
+    for (slong state = 0; state < states; state++)
+        num_set(c->r.y + state, c->after + state);
 }
 
 /* Sets p, q, the stride and W for the step from t to t + h. At t = 0, q is x h. */
@@ -154,11 +201,14 @@ static void continuation_aim(continuation *c, const num *x, slong groups, const 
 }
 
 static void continue_to_one(acb_t value, const qn_pfq *pfq, const qn_subsets *subsets,
-                            const qn_spectrum *spectrum, slong prec, const qn_context *ctx)
+                            const qn_spectrum *spectrum, bool by_columns, slong prec,
+                            const qn_context *ctx)
 {
-    slong groups = spectrum->groups, size = subsets->count + 3 * groups + 1;
+    slong groups = spectrum->groups, states = subsets->count, size = 3 * (states + groups) + 1;
     continuation c = {.growth = qn_continuation_growth(pfq), .sums = num_vec_new(size)};
-    c.p = c.sums + subsets->count;
+    c.before = c.sums + states;
+    c.after = c.before + states;
+    c.p = c.after + states;
     c.q = c.p + groups;
     c.stride = c.q + groups;
     num *x = c.stride + 1;
@@ -173,8 +223,12 @@ static void continue_to_one(acb_t value, const qn_pfq *pfq, const qn_subsets *su
     for (slong step = 0; qn_continuation_step(h, t, spectrum, prec); step++) {
         continuation_aim(&c, x, groups, t, h);
         if (step == 0)
-            recurrence_start(&c.r, c.q);
-        continuation_sum(&c, step == 0);
+            continuation_sum(&c, true,
+                             start_series(&c.r, c.sums, states, pfq, c.q, groups, QN_UNBOUNDED));
+        else if (by_columns)
+            continuation_sum_columns(&c);
+        else
+            continuation_sum(&c, false, 0);
         acb_add(t, t, h, ARF_PREC_EXACT);
         qn_progress(ctx, "continuing 2F1", (double)step + 1, steps);
     }

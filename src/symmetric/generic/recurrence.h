@@ -46,9 +46,7 @@ static void recurrence_set_parameters(recurrence *r, const qn_pfq *pfq)
         }
     }
     if (pfq->p == 2) {
-        qn_gaussian_sub(exact, pfq->b, pfq->a);
-        qn_gaussian_sub(exact, pfq->a + 1, exact);
-        qn_gaussian_step(exact, exact, -1, pfq->theta, 1);
+        qn_recurrence_excess(exact, pfq);
         num_set_gaussian(r->d, exact, r->prec);
         qn_gaussian_step(exact, NULL, 1, pfq->theta, 0);
         num_set_gaussian(r->theta, exact, r->prec);
