@@ -21,8 +21,9 @@ static qn_status read_file(hyper_points *points, const char *path, qn_error *err
             points->n = (slong)(header ? header->count : row->count);
         if ((slong)row->count == points->n)
             continue;
-        qn_error_set(err, QN_BAD_INPUT, "%zu eigenvalues, where the first row has %ld", row->count,
-                     points->n);
+        qn_error_set(err, QN_BAD_INPUT,
+                     "expected %ld eigenvalues, as in the first row, and found %zu", points->n,
+                     row->count);
         return qn_rows_locate(points->rows, QN_BAD_INPUT, err);
     }
     points->listed = g_new(qn_point, 1);

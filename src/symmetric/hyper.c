@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#define MOST_SMALLNESS 1e6 /* bits */
+
 typedef struct {
     const qn_form *form;
     const qn_plan *plan;
@@ -99,20 +101,35 @@ static slong radius_bits(const acb_t z)
     return MAX(bits_of(arb_radref(acb_realref(z))), bits_of(arb_radref(acb_imagref(z))));
 }
 
+/* A sum may well be as small as its exponential, or a power of its eigenvalues or their distance
+   from 1. Only a ball around 0 that is smaller still is left as it is. */
+static slong negligible_bits(const attempt *a)
+{
+    const qn_pfq *pfq = &a->form->pfq;
+    double powers = 0, length = (double)(a->form->prec - a->plan->prec);
+    for (slong i = 0; i < pfq->p + pfq->q; i++)
+        powers += qn_gaussian_size(i < pfq->p ? pfq->a + i : pfq->b + i - pfq->p);
+    double bits = powers * (double)pfq->rank * length;
+    if (pfq->p == pfq->q)
+        bits += qn_form_extent(a->form).trace * M_LOG2E;
+    return -(slong)fmin(bits, MOST_SMALLNESS) - 2 * a->demand->bits;
+}
+
 /* Completes the ball. If it is too wide, raises the demand and returns false. */
 static bool judge(attempt *a, qn_demand *demand)
 {
     slong rounding = radius_bits(a->sum), expected = a->plan->expected;
     add_tail(a);
     bool zero = acb_contains_zero(a->sum), finite = acb_is_finite(a->sum);
-    if (finite && (zero ? radius_bits(a->sum) < MIN(expected, 0) - 2 * demand->bits
+    if (finite && (zero ? radius_bits(a->sum) < negligible_bits(a)
                         : acb_rel_accuracy_bits(a->sum) >= demand->bits - 2))
         return true;
 
     mag_t lower;
     mag_init(lower);
     acb_get_mag_lower(lower, a->sum);
-    slong size = zero ? MIN(expected - demand->smaller, radius_bits(a->sum)) - 16 : bits_of(lower);
+    slong size =
+        zero ? MIN(expected - 2 * demand->smaller, radius_bits(a->sum)) - 16 : bits_of(lower);
     mag_clear(lower);
     slong prec = a->plan->prec, missing = rounding - (size - demand->bits);
     if (a->tail_bits > size - demand->bits - 2)

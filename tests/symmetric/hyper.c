@@ -130,7 +130,7 @@ TEST_LOOP(the_recurrence_crosses_its_false_poles, G_N_ELEMENTS(resonant))
 
 /* Tails that trial sums have sharpened, against the same series to a much higher precision. */
 static const char *const sharpened[][5] = {{"3.3", "30", "0.5,1,1.5,2,2.5,3,3.5", "", "2"},
-                                           {"1,5/4", "9,22/3", "6,-8,4i,2", "", "1/2"},
+                                           {"1,5/4", "9,22/3", "12,-16,8i,4", "", "2"},
                                            {"", "", "0,1,2,7/2", "0,1,3/2,3", "2"},
                                            {"2", "7", "1,2,3,4", "1,1/2,1/5,-1", "3"}};
 
