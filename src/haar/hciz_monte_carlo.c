@@ -96,7 +96,8 @@ static moments sample_block(const integrand *f, ulong first, ulong end)
     return all;
 }
 
-static moments sample_all(const integrand *f, ulong samples, double bytes, const qn_context *ctx)
+static moments sample_all(const integrand *f, ulong samples, G_GNUC_UNUSED double bytes,
+                          const qn_context *ctx)
 {
     moments blocks[BLOCKS], all = {0};
 #pragma omp parallel for schedule(dynamic) num_threads(qn_thread_count(ctx, bytes))

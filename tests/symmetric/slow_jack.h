@@ -16,13 +16,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(qn_complex, qn_complex_clear)
 
 /* Rationals that are released at the end of their block. */
 #define RATIONALS_EACH 32
-#define RATIONALS(name)                                                                            \
-    fmpq *name __attribute__((cleanup(rationals_free))) = _fmpq_vec_init(RATIONALS_EACH)
+#define RATIONALS(name) g_auto(rationals) name = _fmpq_vec_init(RATIONALS_EACH)
 
-static inline void rationals_free(fmpq **x)
+typedef fmpq *rationals;
+
+static inline void rationals_free(rationals *x)
 {
     _fmpq_vec_clear(*x, RATIONALS_EACH);
 }
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rationals, rationals_free)
 
 qn_partition_list *all_partitions(int size);
 qn_point point_of(const char *text);
