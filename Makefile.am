@@ -43,7 +43,8 @@ TRANSCRIPTS =
 TESTS = $(check_PROGRAMS) $(TRANSCRIPTS) $(nodist_man1_MANS)
 LOG_COMPILER = $(SHELL) $(srcdir)/tests/run.sh
 AM_TESTS_ENVIRONMENT = export PATH='$(abs_builddir)':"$$PATH" QUENCH_SOURCE='$(abs_srcdir)' \
-	QUENCH_BUILD='$(abs_builddir)' PYTHON='$(PYTHON)' OPENBLAS_NUM_THREADS=1;
+	QUENCH_BUILD='$(abs_builddir)' PYTHON='$(PYTHON)' COMPILE='$(CC) $(FLINT_CFLAGS)' \
+	OPENBLAS_NUM_THREADS=1;
 
 # Programs that time library calls, for `make bench`.
 EXTRA_PROGRAMS =

@@ -66,6 +66,7 @@ void cli_note(cli *c, const char *format, ...)
     if (cli_has(c, "quiet"))
         return;
     cli_clear_progress(c);
+    fflush(stdout); /* the two may share a pipe */
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "quench %s: ", c->tool->name);
