@@ -18,7 +18,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         couplings, expectations = Path(directory, "g.csv"), Path(directory, "mu.csv")
         quench("sample", "--n", "12", "--seed", "1", "-o", couplings)
-        quench("thermal", couplings, "--beta", "1/4", "-o", expectations)
+        quench("thermal", couplings, "--beta", "1/4", "-o", expectations, "--quiet")
         for method in ("linear", "calibrated", "maxent"):
             fit = quench("learn", expectations, "--method", method, "--truth", couplings, "--format", "json", "--quiet")
             print(f"{method}: {json.loads(fit)['rms_error']:.3f}")

@@ -27,10 +27,10 @@ $ cat > jobs <<'END'
 $ for megabytes in 100 130 250 420; do
 >   (ulimit -v $((megabytes * 1024)); quench --version) > /dev/null 2>&1 || continue
 >   while read -r job; do
->     (ulimit -v $((megabytes * 1024)); eval "timeout 60 quench $job") > /dev/null 2> messages
+>     (ulimit -v $((megabytes * 1024)); eval "timeout 60 quench $job") > messages 2>&1
 >     status=$?
 >     [ $status = 0 ] || { [ $status = 3 ] && grep -q memory messages; } ||
->       echo "$job, in $megabytes MB: $status $(cat messages)"
+>       echo "$job, in $megabytes MB: $status $(tail -3 messages)"
 >   done < jobs
 > done 2> /dev/null
 $ cut -d' ' -f1 jobs | diff - <(quench --list-tools | cut -f1 | sort)
