@@ -26,7 +26,8 @@ qn_status qn_descent_evaluate(qn_solver *s, point *p, double accuracy, bool corr
 
 double qn_descent_accuracy(const qn_solver *s)
 {
-    double accuracy = fmin(1e-3, s->precision * norm(s, s->descent) / sqrt((double)s->m));
+    double accuracy =
+        fmin(1e-3, s->precision * s->slack * norm(s, s->descent) / sqrt((double)s->m));
     return s->finest > 0 ? fmin(accuracy, s->finest) : accuracy;
 }
 

@@ -38,6 +38,7 @@ struct qn_solver {
     bool *fixed;       /* at a face of the box, and pressed against it */
     double multiplier; /* positive if pressed against the ball */
     double precision;  /* of an evaluation, relative to the gradient */
+    double slack;      /* a further factor, when the steps are slow */
     double finest;     /* the accuracy that the tolerance needs; 0 until known */
     double step_sizes[RATE_STEPS];
     unsigned steps;

@@ -191,6 +191,9 @@ static qn_status iterate(qn_solver *s, bool *done, qn_error *err)
     s->outcome->error = exhausted ? 2 * largest(s, s->step) : distance_left(s, rate);
     if (exhausted || s->outcome->error <= s->problem->tolerance)
         return confirm(s, done, err);
+    /* Spread over many terms, an evaluation's error is far below its bound. */
+    if (s->m >= 1000 && s->steps >= RATE_STEPS / 2)
+        s->slack = CLAMP(300 * rate * rate, 1, 40);
     /* The next evaluation may be the last: make it good enough to confirm. */
     if (s->finest == 0 && s->outcome->error * rate <= 3 * s->problem->tolerance)
         s->finest = s->problem->tolerance / growth_of_errors(s) / 2;
@@ -214,6 +217,7 @@ static void begin(qn_solver *s, qn_fit_outcome *outcome, const double *t,
     s->outcome = outcome;
     s->multiplier = s->finest = 0;
     s->precision = 0.3;
+    s->slack = 1;
     s->steps = 0;
     s->pace = 0;
     for (size_t a = 0; a < s->m; a++) {
