@@ -115,6 +115,11 @@ static void warn(cli *c, const qn_learn_report *report, const qn_terms *data)
                  "the %s learner is right only to first order in beta, and its error for these "
                  "terms is unknown",
                  name);
+    else if (!report->series.in_range && report->method == QN_LEARN_RESUMMED)
+        cli_note(c,
+                 "these data are unlike those of Gaussian couplings at beta = %g, so the errors of "
+                 "the resummed learner may be larger than it states",
+                 data->beta);
     else if (!report->series.in_range)
         cli_note(c, "beta = %g is outside the range of the %s learner", data->beta, name);
 }

@@ -5,7 +5,7 @@
 
 enum { H, SQUARE, QUARTIC, RESULT, LEFT, RIGHT, MATRICES };
 
-/* Single precision is good enough for an accuracy coarser than this. */
+/* Single precision is good enough for an accuracy coarser than this, before squarings double it. */
 static const double single_accuracy = 1e-6;
 
 typedef struct {
@@ -141,16 +141,16 @@ static unsigned square_repeatedly(expansion *e, double *log_scale, int squarings
 const double *qn_exponential(const qn_layout *layout, double *log_scale, double *work,
                              double accuracy)
 {
-    expansion e = {.layout = layout,
-                   .scratch = work + MATRICES * layout->length,
-                   .accuracy = accuracy,
-                   .single = accuracy >= single_accuracy};
+    expansion e = {
+        .layout = layout, .scratch = work + MATRICES * layout->length, .accuracy = accuracy};
     for (size_t k = 0; k < MATRICES; k++)
         e.matrices[k] = work + k * layout->length;
 
     centre(&e, H);
     double mean = e.means[H];
     e.means[H] = 0;
+    e.single = accuracy >= single_accuracy &&
+               accuracy >= single_accuracy * sqrt(qn_hermitian_mean_square(layout, work)) / 2;
     square(&e, SQUARE, H);
     find_radius(&e);
     unsigned levels = squarings_needed(&e, 1) == 0 ? 1 : 2;

@@ -116,20 +116,27 @@ void qn_walsh(double *buffer, size_t size, size_t width)
     qn_walsh_passes(buffer, size, width);
 }
 
+/* Where a lane's diagonal crosses the tiles that start at `column`: the place of that tile in the
+   matrix, or SIZE_MAX if it lies above the main diagonal. */
+static size_t crossed_tile(const qn_layout *layout, const batch *lanes, unsigned lane,
+                           size_t column)
+{
+    size_t row = (column ^ lanes->x[lane]) & ~(layout->tile - 1);
+    if (row < column)
+        return SIZE_MAX;
+    return lanes->unit[lane] * layout->plane_length + qn_layout_index(layout, row, column);
+}
+
 static void scatter(const qn_layout *layout, double *matrix, const double *buffer,
                     const batch *lanes)
 {
     size_t tile = layout->tile;
     for (size_t column = 0; column < layout->size; column += tile) {
         for (unsigned l = 0; l < lanes->lanes; l++) {
+            size_t at = crossed_tile(layout, lanes, l, column);
             size_t low = lanes->x[l] & (tile - 1);
-            size_t row = column ^ lanes->x[l] ^ low;
-            if (row < column)
-                continue;
-            double *to = matrix + lanes->unit[l] * layout->plane_length +
-                         qn_layout_index(layout, row, column);
-            for (size_t j = 0; j < tile; j++)
-                to[j * tile + (j ^ low)] = buffer[(column + j) * LANES + l];
+            for (size_t j = 0; at != SIZE_MAX && j < tile; j++)
+                matrix[at + j * tile + (j ^ low)] = buffer[(column + j) * LANES + l];
         }
     }
 }
@@ -142,15 +149,11 @@ static void gather(const qn_layout *layout, double *buffer, const double *matrix
     memset(buffer, 0, layout->size * LANES * sizeof *buffer);
     for (size_t column = 0; column < layout->size; column += tile) {
         for (unsigned l = 0; l < lanes->lanes; l++) {
+            size_t at = crossed_tile(layout, lanes, l, column);
             size_t low = lanes->x[l] & (tile - 1);
-            size_t row = column ^ lanes->x[l] ^ low;
-            if (row < column)
-                continue;
-            const double *from = matrix + lanes->unit[l] * layout->plane_length +
-                                 qn_layout_index(layout, row, column);
-            double weight = (row == column ? 1 : 2) / (double)layout->size;
-            for (size_t j = 0; j < tile; j++)
-                buffer[(column + j) * LANES + l] = weight * from[j * tile + (j ^ low)];
+            double weight = (lanes->x[l] < tile ? 1 : 2) / (double)layout->size;
+            for (size_t j = 0; at != SIZE_MAX && j < tile; j++)
+                buffer[(column + j) * LANES + l] = weight * matrix[at + j * tile + (j ^ low)];
         }
     }
 }
