@@ -16,7 +16,8 @@
 typedef enum {
     QN_BUDGET_LEMMA_3_2,    /* z e, which keeps the noise in each entry of U below e */
     QN_BUDGET_THEOREM_6_3,  /* min(lambda epsilon / 8, lambda^2 / (12 beta^3)) / (z sqrt(m)) */
-    QN_BUDGET_THEOREM_1_1,  /* the same for lambda = 6 beta^2 n^-(8 + 72 e beta (1 + beta)) / (1 + 2 beta) */
+    QN_BUDGET_THEOREM_1_1,  /* the same for lambda = 6 beta^2 n^-(8 + 72 e beta (1 + beta)) / (1 + 2
+                               beta) */
     QN_BUDGET_THEOREM_1_2,  /* z / n^3, whatever the error asked for */
     QN_BUDGET_COROLLARY_D_4 /* lambda epsilon / (2 z sqrt(m)) */
 } qn_budget;
@@ -57,8 +58,8 @@ typedef struct {
 
 /* Over the trials that gave a result; NaN where there are too few. */
 typedef struct {
-    double rms_error;    /* over all couplings of all trials */
-    double spread;       /* its standard error, from the differences between trials */
+    double rms_error; /* over all couplings of all trials */
+    double spread;    /* its standard error, from the differences between trials */
     double max_error;
     double stated_error; /* what a series learner said of itself, truncation and noise together */
     size_t failures;     /* fits that did not converge */

@@ -48,13 +48,13 @@ static size_t stride_of(const grid *g, axis a)
 {
     size_t stride = 1;
     while (++a < AXIS_COUNT)
-        stride *= g->values[a]->len;
+        stride *= MAX(g->values[a]->len, 1);
     return stride;
 }
 
 static size_t place_on(const grid *g, axis a, size_t point)
 {
-    return point / stride_of(g, a) % g->values[a]->len;
+    return point / stride_of(g, a) % MAX(g->values[a]->len, 1);
 }
 
 static double value_at(const grid *g, axis a, size_t point)
@@ -77,7 +77,8 @@ static void append_sequence(cli *c, GArray *values, axis a, const char *what, ch
     if (!(low > 0 && high > low))
         cli_fail(c, QN_BAD_INPUT, "%s: a sequence LOW:HIGH:COUNT needs 0 < LOW < HIGH", what);
     for (ulong k = 0; k < count; k++) {
-        double value = k + 1 < count ? low * pow(high / low, (double)k / (double)(count - 1)) : high;
+        double value =
+            k + 1 < count ? low * pow(high / low, (double)k / (double)(count - 1)) : high;
         value = a == AXIS_SHOTS ? round(value) : value;
         g_array_append_val(values, value);
     }
@@ -106,9 +107,10 @@ static GArray *read_axis(cli *c, axis a)
 static GArray *read_methods(cli *c)
 {
     GArray *methods = g_array_new(FALSE, FALSE, sizeof(qn_learn_method));
-    const char *usual = cli_integer(c, "q", 4, 2, QN_MAX_SITES) == 4 ? "linear,calibrated,resummed"
-                                                                     : "linear";
-    g_auto(GStrv) names = cli_has(c, "method") ? cli_items(c, "method") : g_strsplit(usual, ",", -1);
+    const char *usual =
+        cli_integer(c, "q", 4, 2, QN_MAX_SITES) == 4 ? "linear,calibrated,resummed" : "linear";
+    g_auto(GStrv) names =
+        cli_has(c, "method") ? cli_items(c, "method") : g_strsplit(usual, ",", -1);
     for (char **name = names; *name != NULL; name++) {
         qn_learn_method method = QN_LEARN_LINEAR;
         qn_error error;
@@ -185,9 +187,9 @@ static json_t *row_at(size_t index, void *data)
     const grid *g = data;
     const qn_sweep_point *point = &g->points[index];
     return json_pack("{s:i, s:f, s:I, s:s, s:o, s:o, s:o, s:o, s:I}", "n",
-                     (int)value_at(g, AXIS_N, index), "beta", value_at(g, AXIS_BETA, index), "shots",
-                     (json_int_t)value_at(g, AXIS_SHOTS, index), "method", method_at(g, index),
-                     "rms_error", cli_json_double(point->rms_error), "stderr",
+                     (int)value_at(g, AXIS_N, index), "beta", value_at(g, AXIS_BETA, index),
+                     "shots", (json_int_t)value_at(g, AXIS_SHOTS, index), "method",
+                     method_at(g, index), "rms_error", cli_json_double(point->rms_error), "stderr",
                      cli_json_double(point->spread), "max_error", cli_json_double(point->max_error),
                      "stated_error", cli_json_double(point->stated_error), "failures",
                      (json_int_t)point->failures);

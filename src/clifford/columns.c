@@ -17,9 +17,8 @@ typedef enum {
 
 /* Names without their blanks and underscores, each between two blanks. */
 static const char *const role_names[] = {
-    [ROLE_VALUE] =
-        " value values val coupling couplings coefficient coefficients coeff coeffs coef "
-        "weight expectation expectations expval mean mu ",
+    [ROLE_VALUE] = (" value values val coupling couplings coefficient coefficients coeff coeffs "
+                    "coef weight expectation expectations expval mean mu "),
     [ROLE_ERROR] = " stderr error errors err se sem stderror standarderror uncertainty ",
     [ROLE_SHOTS] = " shots nshots numshots samples nsamples measurements ",
     [ROLE_BETA] = " beta \xce\xb2 ",

@@ -102,9 +102,9 @@ static size_t first_missing(char *text, const qn_reader *reader)
 
 /* Couplings may be sparse, but not end part of the way through the full list. Expectations that
    lack a few terms would be fitted with wrong couplings. */
-static qn_status check_complete(const qn_reader *reader)
+static qn_status check_complete(qn_reader *reader)
 {
-    const qn_terms *list = &reader->list;
+    qn_terms *list = &reader->list;
     if (reader->options.sparse)
         return QN_OK;
     if (reader->stated_count > 0 && reader->stated_count != list->count)
@@ -117,9 +117,13 @@ static qn_status check_complete(const qn_reader *reader)
     char missing[QN_TERM_TEXT_SIZE];
     bool is_cut = first_missing(missing, reader) == list->count && list->count > list->n;
     double all = qn_term_count(list->n, list->q);
-    bool looks_full = reader->stamped || reader->options.n == 0 || 2 * (double)list->count > all;
-    if (!is_cut && (list->kind == QN_COUPLINGS || !looks_full))
+    bool mostly_there = 2 * (double)list->count > all;
+    bool looks_full = reader->stamped || reader->options.n == 0 || mostly_there;
+    if (!is_cut && (list->kind == QN_COUPLINGS || !looks_full)) {
+        if (mostly_there && list->note == NULL)
+            list->note = "a few terms are missing, and their couplings are taken as 0";
         return QN_OK;
+    }
     const char *noun = qn_term_noun(list, list->terms[0]);
     return qn_reader_fail(
         reader, 0,

@@ -52,9 +52,9 @@ qn_status qn_reader_add(qn_reader *reader, size_t line, qn_term term, double val
 bool qn_is_pauli_label(const char *text);
 bool qn_parse_site_list(unsigned *sites, size_t *count, const char *text);
 
-/* The parsers. qn_read_operator sets *found to whether the text is a printed operator. */
+/* The parsers. qn_read_operator sets *is_operator to whether the text is a printed operator. */
 qn_status qn_read_rows(qn_reader *reader, const char *text);
-qn_status qn_read_operator(qn_reader *reader, bool *found, const char *text);
+qn_status qn_read_operator(qn_reader *reader, bool *is_operator, const char *text);
 qn_status qn_read_array(qn_reader *reader, const qn_npy *array);
 
 /* A copy of a text in which Fortran's fixed columns have been moved apart, or NULL if it has

@@ -63,6 +63,9 @@ static qn_status plain_spelling(GString *text, const qn_rows *rows, size_t colum
     if (is_ambiguous(rows, field))
         return qn_fail(err, QN_BAD_INPUT, "the comma in '%s' may mark decimals or thousands",
                        field);
+    if (*field == '(' && strcmp(field + 1 + strspn(field + 1, DIGITS ".,eE"), ")") == 0)
+        return qn_fail(err, QN_BAD_INPUT, "the brackets of '%.40s' may mark a negative number",
+                       field);
     g_string_assign(text, field);
     g_string_replace(text, UNICODE_MINUS, "-", 0);
     g_strdelimit(text->str, ",", '.');
@@ -94,6 +97,15 @@ static bool read_whole_double(double *value, const char *text)
     return end != text && *end == '\0';
 }
 
+/* Python writes a real number of complex type as "(0.5+0j)". */
+static void drop_zero_imaginary_part(GString *text)
+{
+    static const char *const endings[] = {"+0j)", "-0j)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (text->str[0] == '(' && g_str_has_suffix(text->str, endings[i]))
+            g_string_erase(g_string_truncate(text, text->len - strlen(endings[i])), 0, 1);
+}
+
 /* A fraction is a number; "1-2" is more likely two fields run together than a difference. */
 static bool read_quotient(double *value, char *text)
 {
@@ -114,6 +126,7 @@ qn_status qn_rows_double(double *value, const qn_rows *rows, size_t column, qn_e
         return QN_OK;
     g_autoptr(GString) text = g_string_new(NULL);
     qn_status status = plain_spelling(text, rows, column, err);
+    drop_zero_imaginary_part(text);
     if (status == QN_OK && !read_quotient(value, text->str))
         status = qn_fail(err, QN_BAD_INPUT, "'%.40s' is not a number", rows->row.fields[column]);
     if (status == QN_OK && !isfinite(*value))

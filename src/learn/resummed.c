@@ -122,7 +122,7 @@ qn_status qn_learn_resummed(qn_terms *couplings, qn_series_report *report,
         qn_require_memory((double)doubles * sizeof(double), "the resummed learner", err);
     if (status != QN_OK)
         return status;
-    g_autofree double *basis = g_new(double, doubles);
+    g_autofree double *basis = g_new0(double, doubles);
 
     qn_observation seen = {.n = couplings->n, .beta = beta};
     qn_profile usual = qn_profile_at(table, seen.n, beta);

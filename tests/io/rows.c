@@ -25,13 +25,12 @@ static char *read_all(const char *bytes, size_t size)
 static const char *const same_table[] = {
     "a,b,c\n1,2,0.5\n3,4,-0.25\n",
     "1,2,0.5\n3,4,-0.25",
-    "\xef\xbb\xbf"
-    "A;B;C\r\n1;2;0,5\r\n;;\r\n3;4;-0,25\r\n",
-    "Run 3, n = 4\n\n\"a\",\"b\",\"c\"\n\"1\",\"2\",\"0,5\"\n3, 4, \xe2\x88\x92"
-    "0.25,,\n",
+    "\357\273\277A;B;C\r\n1;2;0,5\r\n;;\r\n3;4;-0,25\r\n",
+    "Run 3, n = 4\n\n\"a\",\"b\",\"c\"\n\"1\",\"2\",\"0,5\"\n3, 4, \342\210\2220.25,,\n",
     "# comment\n  1\t2  5.0D-1 # half\r 3 4 -1/4\r",
     "sep=;\n;a;b;c\n;1;2;.5\n;3;4;-2.5-001\n",
     "```csv\n,a,,b,c\n,1,,2,0.5\n,3,,4,-0.25\n```\n",
+    "1,2,(0.5+0j)\n3,4,(-0.25-0j)\n",
     "1 2 0,5\n3 4 -0,25\n",
     "M\xfcller\na|b|c\n1|2|+0.5\n3|4|-25e-2\n"};
 
@@ -60,6 +59,8 @@ static const char *const refusals[][2] = {
     {"1,2\n#DIV/0!,3\n", "f:2: field 1: '#DIV/0!' is not a number"},
     {"1 #N/A 3\n", "f:1: field 2: '#N/A' is not a number"},
     {"a,b,c\n1,,3\n", "f:2: field 2: the number is missing"},
+    {"1,(0.25)\n", "f:1: field 2: the brackets of '(0.25)' may mark a negative number"},
+    {"1,(1+2j)\n", "f:1: field 2: '(1+2j)' is not a number"},
     {"1,NaN\n", "f:1: field 2: 'NaN' is not a finite number"},
     {"1,2,3\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1 ******\n", "f:1: field 2: '******' is Fortran's mark of an overflowed field"},

@@ -18,7 +18,8 @@
 enum {
     MEASURED_SIZES = 9, /* the first ones of qn_profile_sizes */
     TREND_SIZES = 4,    /* the last of those, from which larger sizes are reached */
-    COUPLINGS_A_SIZE = 120000
+    COUPLINGS_A_SIZE = 120000,
+    MOST_INSTANCES = 600
 };
 
 /* Far from the seeds that people type, so that they meet instances which the fit has not seen. */
@@ -95,7 +96,8 @@ static void simulate(tally *sums, unsigned n)
     for (size_t node = 0; node < QN_PROFILE_NODES; node++)
         betas[node] = beta_at(n, node);
     g_autofree double *mu = g_new(double, QN_PROFILE_NODES *count);
-    for (size_t instance = 0; instance < COUPLINGS_A_SIZE / count / 2 * 2; instance++) {
+    for (size_t instance = 0; instance < MIN(COUPLINGS_A_SIZE / count / 2 * 2, MOST_INSTANCES);
+         instance++) {
         qn_terms g;
         qn_error err;
         require(qn_sample_syk(&g, n, 4, FIRST_SEED + instance / 2, &err), &err);
@@ -120,7 +122,8 @@ static double fit_vector(qn_profile *profile, const tally *sums, size_t noise, s
     double square = sums->at_noise[noise].square[k] / sums->instances;
     double gaussian_square = pow(6.0 * (n - 4) * (n - 5), qn_basis_degree[k] - 1);
     double f = qn_profile_noises[noise];
-    bool significant = overlap * overlap > 4 * f * square / COUPLINGS_A_SIZE;
+    bool significant =
+        overlap * overlap > 4 * f * square / (sums->instances * (double)qn_quartet_count(n));
     double weight = significant ? overlap / (square + 1e-3 * pow(theta, 4) * gaussian_square) : 0;
     profile->value[qn_profile_fit_column(noise, k)] = weight / pow(1 - f, qn_basis_degree[k] / 2.0);
     return weight * (2 * overlap - weight * square);
