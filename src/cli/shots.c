@@ -102,8 +102,13 @@ static qn_status read_request(cli *c, job *j)
     if (cli_has(c, "constant") && j->couplings.algebra != QN_PAULI)
         return cli_fail(c, QN_BAD_INPUT, "--constant is for a file of Pauli terms");
     j->beta_value = qn_nearest_double(j->beta);
+    double error = qn_nearest_double(j->error);
+    if (fmpq_sgn(j->beta) > 0 && fmpq_sgn(j->error) > 0 &&
+        (fmin(j->beta_value, error) < 1e-30 || error > 1e30))
+        return cli_fail(c, QN_LIMIT,
+                        "beta and epsilon are limited to 1e-30 and above, and epsilon to 1e30");
     double root_m = sqrt((double)j->request.terms);
-    j->rms = qn_nearest_double(j->error) / (j->request.error_is_total ? root_m : 1);
+    j->rms = error / (j->request.error_is_total ? root_m : 1);
     json_object_update_new(j->result,
                            json_pack("{s:I, s:o, s:o}", "terms", (json_int_t)j->request.terms,
                                      "rms_error", cli_json_double(j->rms), "l2_error",

@@ -107,11 +107,11 @@ static qn_status check_complete(qn_reader *reader)
     qn_terms *list = &reader->list;
     if (reader->options.sparse)
         return QN_OK;
-    if (reader->stated_count > 0 && reader->stated_count != list->count)
-        return qn_reader_fail(
-            reader, 0, "the first line announces %zu terms, but there are %zu%s",
-            reader->stated_count, list->count,
-            list->count < reader->stated_count ? ": some are missing, or the file is cut off" : "");
+    if (list->count < reader->stated_count)
+        return qn_reader_fail(reader, 0,
+                              "%zu of the %zu terms that the first line announces are missing: the "
+                              "file is cut off (if that is meant, give --sparse)",
+                              reader->stated_count - list->count, reader->stated_count);
     if (reader->stated_count > 0 || list->q == 0 || qn_terms_is_complete(list))
         return QN_OK;
     char missing[QN_TERM_TEXT_SIZE];

@@ -37,6 +37,10 @@ quench shots: --constant is for a file of Pauli terms
 quench shots: --q needs a file of couplings
 [2]
 
+$ quench shots --n 8 --beta 1 --epsilon 1e-400
+quench shots: beta and epsilon are limited to ...
+[3]
+
 $ quench sweep --n 6,8 --beta 1/4:1:3 --shots 0,1e4 --method linear,auto --trials 2 --format csv --plot f.svg >all.csv
 $ cut -d, -f1-4 all.csv | sed -n '1,2p;9p;$p'
 n,beta,shots,method
