@@ -14,7 +14,7 @@ bool qn_cal_quantity_has_root(qn_cal_quantity quantity)
 
 void qn_cal_formulas_init(qn_cal_formulas *formulas)
 {
-    static const char *names[] = {"n", "beta"};
+    const char *names[] = {"n", "beta"};
     formulas->proxy = QN_PROXY_PAPER;
     formulas->order = 0;
     fmpq_mpoly_ctx_init(formulas->ring, 2, ORD_LEX);
