@@ -226,6 +226,10 @@ qn_status qn_haar_average(fmpz_poly_q_t average, qn_group group, const qn_monomi
     if (!can_be_paired(&g, ROW) || !can_be_paired(&g, COLUMN))
         return QN_OK;
 
+    if (group != QN_GROUP_U && monomial->count > 2 * QN_MAX_WEINGARTEN_DEGREE)
+        return qn_fail(err, QN_LIMIT, "a monomial of %d factors: the limit for O and Sp is %d",
+                       monomial->count, 2 * QN_MAX_WEINGARTEN_DEGREE);
+
     g_autoptr(GHashTable) layer = layer_new();
     add_walks(layer, &g.start, (fmpz_t){1}, g.sign);
     for (int step = 0; step < monomial->count; step++) {

@@ -38,9 +38,12 @@ static guint hash_number(gconstpointer x)
     return (guint)qqbar_hash(x);
 }
 
+/* The eigenvalues of a matrix share one long polynomial, but not their enclosures. */
 static gboolean equal_numbers(gconstpointer x, gconstpointer y)
 {
-    return qqbar_equal(x, y);
+    qqbar_srcptr first = x, second = y;
+    return acb_overlaps(QQBAR_ENCLOSURE(first), QQBAR_ENCLOSURE(second)) &&
+           qqbar_equal(first, second);
 }
 
 GHashTable *qn_multiplicities(const qn_point *point)

@@ -233,7 +233,7 @@ qn_status qn_hciz_exact(qn_complex *value, const qn_hciz *integral, qn_error *er
                        "of up to %d bits, with at most five independent roots",
                        MAX_EXACT_BITS);
     double dimension = (double)field.dimension;
-    double bytes = dimension * (512 + dimension * (double)(n * n * bits) / 2);
+    double bytes = 3 * dimension * (512 + dimension * (double)(n * n * bits) / 2);
     QN_TRY(qn_require_memory(tgamma((double)n + 1) * bytes, "the sum of exponentials", err));
     set_exact_forms(value, &field, integral);
     return QN_OK;

@@ -142,8 +142,8 @@ static qn_status require_room(const character_sums *sums, bool few, const fmpz *
     double k = qn_partition_size(sums->types[0]);
     double shapes = (double)qn_partition_list_length(sums->shapes);
     double cofactor = d ? 64 + k * (double)(fmpz_bits(d) + 16) : 4 * k * (64 + 4 * k);
-    double table = few ? 0 : shapes * (k < 16 ? 32 : 96);
-    return qn_require_memory(shapes * (160 * (double)sums->count + 4 * cofactor + table),
+    double table = few ? 0 : shapes * 64;
+    return qn_require_memory(shapes * (64 * (double)sums->count + cofactor + table),
                              "the Weingarten function", err);
 }
 

@@ -6,6 +6,8 @@
 #include <glib.h>
 #include <math.h>
 
+#define MAX_COMBINED_BITS 8192
+
 static qn_status require_within(double degree, double bits, qn_error *err)
 {
     if (degree > QN_MAX_ALGEBRAIC_DEGREE || bits > QN_MAX_ALGEBRAIC_BITS)
@@ -17,6 +19,10 @@ static qn_status require_within(double degree, double bits, qn_error *err)
 qn_status qn_algebraic_require_small(const qqbar_t x, const qqbar_t y, qn_error *err)
 {
     slong bits = qqbar_height_bits(x) * qqbar_degree(y) + qqbar_height_bits(y) * qqbar_degree(x);
+    /* The result of two irrationals must be told from its conjugates, which may be very close. */
+    if (MIN(qqbar_degree(x), qqbar_degree(y)) > 1 && bits > MAX_COMBINED_BITS)
+        return qn_fail(err, QN_LIMIT, "two irrational numbers of together more than %d bits",
+                       MAX_COMBINED_BITS);
     return require_within((double)(qqbar_degree(x) * qqbar_degree(y)), (double)bits, err);
 }
 

@@ -94,3 +94,7 @@ quench weingarten: an odd power of a modulus is no monomial
 $ quench weingarten --average 'U[1,1]^100'
 quench weingarten: a monomial of more than 80 factors
 [3]
+
+$ quench weingarten --average 'O[1,1]^60' --group O
+quench weingarten: a monomial of 60 factors: the limit for O and Sp is 56
+[3]

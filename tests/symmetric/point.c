@@ -26,6 +26,7 @@ static const struct {
                  {"2^sqrt(2)", QN_BAD_INPUT, "rational"},
                  {"1/(sqrt(4)-2)", QN_BAD_INPUT, "division by zero"},
                  {"(sqrt(4)-2)^-1", QN_BAD_INPUT, "division by zero"},
+                 {"1+i-2^(1/2-5555)", QN_LIMIT, "two irrational"},
                  {"2^(1/100)", QN_LIMIT, "degree"},
                  {"sqrt(2)^1000000", QN_LIMIT, "bits"},
                  {"2^(1/9)+3^(1/9)", QN_LIMIT, "degree"}};
