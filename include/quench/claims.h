@@ -31,6 +31,7 @@ typedef struct {
     size_t line;
     char *id, *place, *statement, *note; /* never NULL, but all except the id may be empty */
     char *uncheckable;                   /* why the entry has no parts; NULL if it has some */
+    char *special_case; /* if the parts cover only a case of the statement, which; else NULL */
     size_t part_count;
     qn_catalogue_part *parts;
 } qn_catalogue_entry;
@@ -139,7 +140,9 @@ typedef struct {
 } qn_finding;
 
 typedef struct {
-    qn_check_verdict verdict; /* the worst of the findings; undecided if there are none */
+    /* The worst of the findings; at best "checked" for a special case; undecided if there are none.
+     */
+    qn_check_verdict verdict;
     size_t count;
     qn_finding *findings;    /* one a part; with `controls`, one a part that has a control */
     qn_finding *corrections; /* in step with them; `claim` is NULL where there is none */

@@ -32,6 +32,7 @@ static void clear_entry(qn_catalogue_entry *entry)
     g_free(entry->statement);
     g_free(entry->note);
     g_free(entry->uncheckable);
+    g_free(entry->special_case);
 }
 
 static void truncate_catalogue(qn_catalogue *catalogue, size_t count)
@@ -172,21 +173,24 @@ static qn_status set_in_part(qn_catalogue_part *part, const char *key, const cha
 
 static qn_status set_field(reader *in, const char *key, const char *value, qn_error *err)
 {
-    static const char *const text_keys[] = {"place", "statement", "note", "uncheckable", NULL};
+    static const char *const text_keys[] = {"place", "statement",   "note",
+                                            "case",  "uncheckable", NULL};
     static const char *const part_keys[] = {"claim", "for",       "if",      "let",
                                             "on",    "corrected", "control", NULL};
     if (!g_strv_contains(text_keys, key) && !g_strv_contains(part_keys, key))
-        return qn_fail(err, QN_BAD_INPUT,
-                       "unknown key '%s': the keys are place, statement, note, uncheckable, claim, "
-                       "for, if, let, on, corrected and control",
-                       key);
+        return qn_fail(
+            err, QN_BAD_INPUT,
+            "unknown key '%s': the keys are place, statement, note, case, uncheckable, claim, "
+            "for, if, let, on, corrected and control",
+            key);
     qn_catalogue_entry *entry = in->entry;
     if (!entry)
         return qn_fail(err, QN_BAD_INPUT, "'%s:' comes before the first [id] line", key);
     if (!*value)
         return qn_fail(err, QN_BAD_INPUT, "'%s:' has no value", key);
 
-    char **texts[] = {&entry->place, &entry->statement, &entry->note, &entry->uncheckable};
+    char **texts[] = {&entry->place, &entry->statement, &entry->note, &entry->special_case,
+                      &entry->uncheckable};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (g_str_equal(key, text_keys[i]))
             return set_once(texts[i], key, value, err);

@@ -201,7 +201,8 @@ qn_status qn_check(qn_check_result *result, qn_checker *checker, const qn_catalo
             return status;
         }
     }
-    result->verdict = result->count > 0 ? QN_CHECK_PROVED : QN_CHECK_UNDECIDED;
+    qn_check_verdict best = entry->special_case ? QN_CHECK_CHECKED : QN_CHECK_PROVED;
+    result->verdict = result->count > 0 ? best : QN_CHECK_UNDECIDED;
     for (size_t i = 0; i < result->count; i++)
         result->verdict = MAX(result->verdict, result->findings[i].verdict);
     return QN_OK;

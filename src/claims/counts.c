@@ -119,7 +119,7 @@ static void add_majorana(qn_readings *readings, const qn_terms *quartets)
 
 qn_status qn_measure_majorana(qn_readings *readings, qn_error *err)
 {
-    QN_TRY(qn_require_blas_memory(2e7, "the Majorana identities", err));
+    QN_TRY(qn_require_blas_memory(2e7, "the check of the Majorana algebra", err));
     return for_each_size(readings, 6, 10, add_majorana, err);
 }
 

@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Dense matrices and Hessians that one visit holds at once, at most. */
+/* Dense matrices and Hessians that one visit or sample holds at once, at most. */
 #define MATRICES_PER_VISIT 96
 #define HESSIANS_PER_VISIT 5
+#define MATRICES_PER_SAMPLE 12
 
 static const unsigned small_sizes[] = {6, 8, 10};
 static const double all_betas[] = {0.25, 1, 4};
@@ -109,18 +110,18 @@ qn_status qn_couplings_complete(qn_terms *list, const qn_terms *given, qn_error 
     return status;
 }
 
-static qn_status require_memory(const qn_terms *couplings, qn_error *err)
+static qn_status require_memory(unsigned n, double matrices, double other_bytes, qn_error *err)
 {
-    double m = (double)couplings->count;
-    double bytes = MATRICES_PER_VISIT * ldexp(sizeof(qn_amplitude), (int)couplings->n) +
-                   HESSIANS_PER_VISIT * m * m * sizeof(double);
-    return qn_require_blas_memory(bytes, "the operator checks", err);
+    double bytes = matrices * ldexp(sizeof(qn_amplitude), (int)n) + other_bytes;
+    return qn_require_blas_memory(bytes, "an operator check", err);
 }
 
 static qn_status visit_temperatures(qn_readings *readings, const qn_terms *couplings,
                                     const qn_grid *grid, qn_visit *visit, qn_error *err)
 {
-    qn_status status = require_memory(couplings, err);
+    double m = (double)couplings->count;
+    qn_status status = require_memory(couplings->n, MATRICES_PER_VISIT,
+                                      HESSIANS_PER_VISIT * m * m * sizeof(double), err);
     for (size_t k = 0; status == QN_OK && k < grid->beta_count; k++) {
         g_auto(qn_space) space = qn_space_for(couplings->n);
         qn_instance instance = qn_instance_of(&space, couplings, grid->betas[k]);
@@ -166,6 +167,8 @@ qn_status qn_visit_hamiltonians(qn_readings *readings, qn_visit *visit, qn_error
 static qn_status survey_point(qn_readings *readings, const qn_survey *survey, unsigned n,
                               double beta, size_t count, qn_error *err)
 {
+    QN_TRY(require_memory(n, MATRICES_PER_SAMPLE,
+                          2. * (double)(survey->width * count * sizeof(double)), err));
     g_auto(qn_space) space = qn_space_for(n);
     double *numbers = qn_space_reals(&space, survey->width);
     g_autofree double **columns = g_new(double *, survey->width);
@@ -178,8 +181,6 @@ static qn_status survey_point(qn_readings *readings, const qn_survey *survey, un
     for (size_t i = 0; status == QN_OK && i < count; i++) {
         qn_terms couplings;
         status = qn_sample_syk(&couplings, n, 4, seed_of_draw(readings->options->seed, i), err);
-        if (status == QN_OK && i == 0)
-            status = require_memory(&couplings, err);
         if (status == QN_OK)
             status = survey->sample(numbers, &couplings, beta, data, readings->ctx, err);
         for (size_t k = 0; k < survey->width; k++) {

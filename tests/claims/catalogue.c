@@ -85,12 +85,13 @@ static const struct {
     {"[kept]\nclaim: 1 < 2\n", "f:1: the id 'kept' is already used at earlier:1"},
 };
 
-TEST_LOOP(a_fault_is_named_by_its_line_and_loses_nothing, G_N_ELEMENTS(faults))
+TEST(a_fault_is_named_by_its_line_and_loses_nothing)
 {
     qn_catalogue catalogue = {0};
     ASSERT_OK(qn_catalogue_parse(&catalogue, "[kept]\nclaim: 1 < 2\n", "earlier", &err));
-    ASSERT_FAILS(qn_catalogue_parse(&catalogue, faults[_i].text, "f", &err), QN_BAD_INPUT,
-                 faults[_i].message);
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+        ASSERT_FAILS(qn_catalogue_parse(&catalogue, faults[i].text, "f", &err), QN_BAD_INPUT,
+                     faults[i].message);
     ck_assert_uint_eq(catalogue.count, 1);
     ck_assert_str_eq(catalogue.entries[0].id, "kept");
     qn_catalogue_clear(&catalogue);

@@ -29,6 +29,8 @@ static const struct {
      QN_CHECK_PROVED},
     {"claim: 1 < 2\nclaim: n >= 6\non: state", QN_CHECK_CHECKED},
     {"claim: x < 1\nfor: x in [0,2]\nclaim: n >= 6\non: state", QN_CHECK_REFUTED},
+    {"case: some\nclaim: 1 < 2", QN_CHECK_CHECKED},
+    {"case: some\nclaim: 2 < 1", QN_CHECK_REFUTED},
     {"uncheckable: why", QN_CHECK_UNDECIDED},
 
     /* Exact readings decide strict inequalities at equality. */
@@ -57,15 +59,17 @@ static const struct {
     {"claim: moment(n,22,40) >= 0\nfor: n in [40,50] integer", QN_CHECK_UNDECIDED},
 };
 
-TEST_LOOP(verdicts, G_N_ELEMENTS(cases))
+TEST(verdicts)
 {
-    qn_check_result result = {0};
-    ASSERT_OK(check_text(&result, cases[_i].body, NULL, &err));
-    ASSERT(result.verdict == cases[_i].verdict, "%s: %s", cases[_i].body,
-           qn_check_verdict_name(result.verdict));
-    for (size_t i = 0; i < result.count; i++)
-        ck_assert(*result.findings[i].reason);
-    qn_check_result_clear(&result);
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        qn_check_result result = {0};
+        ASSERT_OK(check_text(&result, cases[k].body, NULL, &err));
+        ASSERT(result.verdict == cases[k].verdict, "%s: %s", cases[k].body,
+               qn_check_verdict_name(result.verdict));
+        for (size_t i = 0; i < result.count; i++)
+            ck_assert(*result.findings[i].reason);
+        qn_check_result_clear(&result);
+    }
 }
 
 TEST(the_tightest_instance_and_the_scope_are_reported)

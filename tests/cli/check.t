@@ -65,6 +65,14 @@ $ quench check syk:lemma-5.2 --n 6 --beta 2 --samples 100 | grep '  undecided'
   undecided  no instance meets its conditions
 [3]
 
+$ quench check syk:lemma-a.6 --format json | jq -c '.claims[0] | [.verdict, .parts[0].verdict, .case]'
+["checked","proved","a linear function, which is the extreme case"]
+
+The radii in the errata are those that are proved.
+
+$ quench check --ranges --format csv | awk -F, 'NR > 1 { row[$2] = row[$2] " " $3 " | " $5 " |" } END { for (k in row) print "| " k " |" row[k] }' > radii; grep -c -F -x -f radii "$QUENCH_SOURCE/docs/errata.md"
+9
+
 The seed fixes the result, and the couplings are those of `quench sample`.
 
 $ quench sample --n 8 --seed 5 -o g.csv

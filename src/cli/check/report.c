@@ -72,6 +72,7 @@ static void print_entry(cli *c, const json_t *entry)
             id, text_of(entry, "verdict"));
     print_line(c, "place", text_of(entry, "place"));
     print_line(c, "statement", text_of(entry, "statement"));
+    print_line(c, "case", text_of(entry, "case"));
     if (json_is_false(json_object_get(entry, "checkable")))
         print_line(c, "no check", text_of(entry, "reason"));
 

@@ -54,23 +54,25 @@ static json_t *finding_json(const cli *c, const qn_finding *finding)
     return json;
 }
 
-static char *joined_scopes(const qn_check_result *result)
+static char *joined_scopes(const qn_catalogue_entry *entry, const qn_check_result *result)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(entry->special_case);
     for (size_t i = 0; i < result->count; i++)
         if (i == 0 || !g_str_equal(result->findings[i].scope, result->findings[i - 1].scope))
-            g_string_append_printf(text, "%s%s", i ? " | " : "", result->findings[i].scope);
+            g_string_append_printf(text, "%s%s", text->len ? " | " : "", result->findings[i].scope);
     return g_string_free(text, FALSE);
 }
 
-/* The entry repeats the details of the part that decides it: the tightest with its verdict. */
+/* The entry repeats the details of the part that decides it: the tightest of the worst. */
 static void add_decisive_part(json_t *json, json_t *parts, const qn_check_result *result)
 {
-    size_t best = result->count;
-    for (size_t i = 0; i < result->count; i++)
-        if (result->findings[i].verdict == result->verdict &&
-            (best == result->count || result->findings[i].ratio > result->findings[best].ratio))
+    size_t best = 0;
+    for (size_t i = 1; i < result->count; i++) {
+        const qn_finding *part = result->findings + i, *other = result->findings + best;
+        if (part->verdict > other->verdict ||
+            (part->verdict == other->verdict && part->ratio > other->ratio))
             best = i;
+    }
     static const char *const keys[] = {"reason", "ratio", "witness", "corrected"};
     for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
         json_t *value = json_object_get(json_array_get(parts, best), keys[k]);
@@ -82,12 +84,14 @@ static void add_decisive_part(json_t *json, json_t *parts, const qn_check_result
 json_t *check_entry_json(const cli *c, const qn_catalogue_entry *entry,
                          const qn_check_result *result)
 {
-    g_autofree char *scope = joined_scopes(result);
+    g_autofree char *scope = joined_scopes(entry, result);
     json_t *json = json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:b, s:s*}", "id", entry->id,
                              "verdict", qn_check_verdict_name(result->verdict), "scope",
                              entry->uncheckable ? "none" : scope, "place", entry->place,
                              "statement", entry->statement, "note", entry->note, "checkable",
                              !entry->uncheckable, "reason", entry->uncheckable);
+    if (entry->special_case)
+        json_object_set_new(json, "case", json_string(entry->special_case));
     json_t *parts = json_array();
     for (size_t i = 0; i < result->count; i++) {
         json_t *part = finding_json(c, result->findings + i);
