@@ -31,6 +31,7 @@ typedef struct {
     qn_learn_method method; /* the one used: never QN_LEARN_AUTO */
     double noise_error;     /* root mean square of the couplings' errors; 0 without them */
     size_t undetermined;    /* couplings whose error is over half the typical coupling */
+    bool fit_abandoned;     /* auto's fit ended on the ball, for data with no errors to weigh */
 
     /* maxent only */
     unsigned evaluations;

@@ -102,6 +102,10 @@ static void warn(cli *c, const qn_learn_report *report, const qn_terms *data)
                  report->no_such_state ? "state has" : "couplings within it give",
                  cli_has(c, "box") ? "box" : "ball",
                  data->errors == NULL ? "; if they are noisy, give --shots" : "");
+    if (report->fit_abandoned)
+        cli_note(c,
+                 "the constraint is active: no couplings in the ball give these expectations, so "
+                 "this is the linear estimate; give --shots or a stderr column for a better one");
     if (report->undetermined > 0)
         cli_note(c,
                  "the data cannot fix %zu of the %zu couplings: their errors are over half a "

@@ -95,6 +95,15 @@ static void judge_errors(qn_learn_report *report, const qn_terms *couplings)
         report->undetermined += couplings->errors[a] > typical / 2;
 }
 
+/* SYK data that no couplings give are noisy. Without their errors a fit cannot be regularised, and
+   on the ball it is about twice as far from the truth as the linear estimate. */
+static bool fit_amplifies_unknown_noise(const qn_learn_report *found, const qn_terms *data,
+                                        const qn_learn_options *options)
+{
+    return options->method == QN_LEARN_AUTO && options->radius == 0 && options->box == 0 &&
+           found->constraint_active && data->errors == NULL && qn_has_unit_variance(data);
+}
+
 qn_status qn_learn(qn_terms *couplings, qn_learn_report *report, const qn_terms *expectations,
                    double beta, const qn_learn_options *options, const qn_context *ctx,
                    qn_error *err)
@@ -114,6 +123,12 @@ qn_status qn_learn(qn_terms *couplings, qn_learn_report *report, const qn_terms 
             ? qn_learn_maxent(couplings, &found, expectations, beta, &settled, ctx, err)
             : qn_learn_series(couplings, &found.series, series[found.method], expectations, beta,
                               ctx, err);
+    if (status == QN_OK && fit_amplifies_unknown_noise(&found, expectations, &settled)) {
+        qn_terms_clear(couplings);
+        found = (qn_learn_report){.method = QN_LEARN_LINEAR, .fit_abandoned = true};
+        status = qn_learn_series(couplings, &found.series, QN_SERIES_LINEAR, expectations, beta,
+                                 ctx, err);
+    }
     if (status != QN_OK) {
         qn_terms_clear(couplings);
         return status;

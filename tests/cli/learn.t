@@ -79,3 +79,9 @@ quench learn: the linear learner takes no ball or box
 $ quench learn mu.csv --truth g.csv
 quench learn: the true couplings have n = 10, but the data n = 16
 [2]
+
+Noisy data that do not say so must not be fitted exactly.
+
+$ cut -d, -f1-5 noisy.csv > bare.csv; quench learn bare.csv -o auto.csv 2>&1 | grep -c 'the constraint is active'
+1
+$ quench learn bare.csv --method linear --quiet | cmp - auto.csv
