@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
     /* Long exponents are slow by nature, and show nothing new. */
-    if (!text || g_regex_match_simple("[eEdD^*][-+(]*[0-9]{3}", text, G_REGEX_RAW, 0))
+    if (!text || g_regex_match_simple("[eEdDqQ^*][-+(]*[0-9]{3}", text, G_REGEX_RAW, 0))
         return 0;
     qn_point point;
     qn_point_init(&point, 0);

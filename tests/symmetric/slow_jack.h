@@ -16,6 +16,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(qn_complex, qn_complex_clear)
 
 /* Rationals that are released at the end of their block. */
 #define RATIONALS_EACH 32
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define RATIONALS(name) g_auto(rationals) name = _fmpq_vec_init(RATIONALS_EACH)
 
 typedef fmpq *rationals;
