@@ -16,6 +16,11 @@ static qn_status read_file(hyper_points *points, const char *path, qn_error *err
     QN_TRY(qn_text_read(&points->text, path, err));
     QN_TRY(rewind_rows(points, err));
     const qn_row *header = qn_rows_header(points->rows);
+    if (header && header->count > 0 && !*header->fields[0])
+        return qn_fail(err, QN_BAD_INPUT,
+                       "%s:%zu: the first column has no name, so it may number the rows: remove "
+                       "it, or name it if it holds eigenvalues",
+                       points->name, header->line);
     for (const qn_row *row; (row = qn_rows_next(points->rows)); points->count++) {
         if (points->count == 0)
             points->n = (slong)(header ? header->count : row->count);

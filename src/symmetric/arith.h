@@ -123,8 +123,8 @@ slong qn_pilot_degree(const qn_pilot *pilot, slong degree, slong goal);
 typedef struct qn_float_recurrence qn_float_recurrence;
 
 qn_float_recurrence *qn_float_recurrence_new(const qn_pfq *pfq, const qn_subsets *subsets);
-void qn_float_recurrence_free(qn_float_recurrence *recurrence);
-qn_float_sum qn_float_recurrence_sum(qn_float_recurrence *recurrence, const double *x, slong groups,
+void qn_float_recurrence_free(qn_float_recurrence *f);
+qn_float_sum qn_float_recurrence_sum(qn_float_recurrence *f, const double *x, slong groups,
                                      const qn_stop *stop);
 
 #endif

@@ -343,7 +343,7 @@ qn_hyper_estimate qn_float_value(qn_float_worker *w, const double *x, const doub
         shift_to_zero(w);
     } else {
         w->x_rank = load(w->x, x, w->n, 0);
-        w->y_rank = load(w->y, y, w->dimension, 0);
+        w->y_rank = y ? load(w->y, y, w->n, 0) : 0;
     }
     variant *v = variant_for(w, QN_PLAIN, y ? MIN(w->x_rank, w->y_rank) : w->x_rank);
     qn_float_sum sum = {0};

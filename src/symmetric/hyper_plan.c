@@ -18,6 +18,7 @@ typedef struct {
     qn_recipe promising; /* the cheapest for the branching rule at a third of its degree */
     double promise;
     bool piloting;
+    qn_error no_memory; /* set if a series was passed over for that reason */
 } planner;
 
 static double real_trace(const qn_spectrum *x, double *imaginary)
@@ -146,7 +147,9 @@ static void weigh_continuation(planner *p, const qn_form *form, qn_recipe recipe
 
 static double *sizes_of(const qn_spectrum *x)
 {
-    double *sizes = x->rank ? g_new(double, (gsize)x->rank) : NULL;
+    if (x->rank == 0)
+        return NULL;
+    double *sizes = g_new(double, (gsize)x->rank);
     mag_t size;
     mag_init(size);
     for (slong g = 0, i = 0; g < x->groups; g++) {
@@ -228,8 +231,12 @@ static void weigh_series(planner *p, const qn_form *form, qn_recipe recipe)
     double most = MIN(p->best.steps / (double)(4 * pfq->rows), (double)QN_HYPER_MAX_DEGREE);
     slong margin = p->piloting ? QN_PILOT_MARGIN : 0;
     qn_tail *tail = qn_tail_new(pfq);
-    if (qn_tail_reach(&degree, tail, qn_form_extent(form), goal - margin, (slong)most, NULL) ==
-        QN_OK) {
+    qn_error err;
+    qn_status status =
+        qn_tail_reach(&degree, tail, qn_form_extent(form), goal - margin, (slong)most, &err);
+    if (status == QN_LIMIT)
+        p->no_memory = err;
+    if (status == QN_OK) {
         if (!is_classical(pfq))
             weigh_determinant(p, form, recipe, degree);
         if (p->piloting)
@@ -342,6 +349,8 @@ static void weigh_all(planner *p, const qn_form *given)
 
 static qn_status refuse_size(const planner *p, qn_error *err)
 {
+    if (p->no_memory.status != QN_OK)
+        return qn_fail(err, QN_LIMIT, "%s", p->no_memory.message);
     if (p->degree == QN_UNBOUNDED)
         return qn_fail(err, QN_LIMIT,
                        "the series converges too slowly here: the limits are degree %ld and %.1g "

@@ -126,8 +126,8 @@ typedef struct qn_tail qn_tail;
 qn_tail *qn_tail_new(const qn_pfq *pfq);
 void qn_tail_free(qn_tail *tail);
 
-/* Bounds the tails at a point, and finds the least degree whose tail is below 2^goal. QN_LIMIT if
-   that is above `most`. */
+/* Bounds the tails at a point, and finds the least degree whose tail is below 2^goal. QN_UNDECIDED
+ * if that is above `most`. */
 qn_status qn_tail_reach(slong *degree, qn_tail *tail, qn_extent extent, slong goal, slong most,
                         qn_error *err);
 

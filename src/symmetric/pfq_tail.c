@@ -264,7 +264,8 @@ qn_status qn_tail_reach(slong *degree, qn_tail *tail, qn_extent extent, slong go
         mantissa = frexp(mantissa * tail->ratios[k], &gained);
         exponent += gained;
     }
-    return qn_fail(err, QN_LIMIT, "the series converges too slowly: the limit is degree %ld", most);
+    return qn_fail(err, QN_UNDECIDED, "the series converges too slowly: the limit is degree %ld",
+                   most);
 }
 
 /* By Pieri's rule, tr X C_kappa is a sum of the C_lambda with one cell more, in which each lambda

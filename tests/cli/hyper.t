@@ -123,6 +123,9 @@ quench hyper: standard input:2: expected 2 eigenvalues, as in the first row, and
 $ printf '1,2\n3,x\n' | quench hyper --points - --double
 quench hyper: standard input:2: ...
 [2]
+$ printf ',x1,x2\n0,1.5,2\n1,3,4\n' | quench hyper --points -
+quench hyper: standard input:1: the first column has no name, ...
+[2]
 $ quench hyper --at 1,2 --and 1
 quench hyper: the arguments have 2 and 1 eigenvalues: they need equally many, so list the zeros too
 [2]

@@ -4,13 +4,6 @@
 
 #define ALL_METHODS ((1U << QN_METHODS) - 1)
 
-/* QUENCH_TRIALS=20 runs twenty times as many random cases. */
-static int trials(int usual)
-{
-    const char *factor = g_getenv("QUENCH_TRIALS");
-    return usual * (factor ? (int)g_ascii_strtoll(factor, NULL, 10) : 1);
-}
-
 static qn_hyper_problem problem_of(const example *e)
 {
     return (qn_hyper_problem){&e->series, e->x.values, e->second, e->x.n};

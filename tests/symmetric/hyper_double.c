@@ -41,29 +41,28 @@ static double error_ratio(const example *e, bool logarithm, double tolerance)
 
 static const struct {
     int p, q, most_n;
-    double size;
     bool two;
+    double size;
     slong degree;
-} kinds[] = {{0, 0, 4, 50, false, QN_HYPER_WHOLE},
-             {1, 0, 4, 0.9, false, QN_HYPER_WHOLE},
-             {0, 1, 4, 90, false, QN_HYPER_WHOLE},
-             {1, 1, 5, 9, false, QN_HYPER_WHOLE},
-             {1, 1, 3, 400, false, QN_HYPER_WHOLE},
-             {2, 1, 3, 0.8, false, QN_HYPER_WHOLE},
-             {2, 1, 2, 5, false, QN_HYPER_WHOLE},
-             {2, 2, 3, 2, false, QN_HYPER_WHOLE},
-             {0, 0, 3, 2, true, QN_HYPER_WHOLE},
-             {1, 1, 3, 2, true, QN_HYPER_WHOLE},
-             {1, 0, 4, 3, false, 20},
-             {3, 1, 6, 1, false, 14},
-             {1, 2, 5, 4, true, 12}};
+} kinds[] = {{0, 0, 4, false, 50, QN_HYPER_WHOLE},
+             {1, 0, 4, false, 0.9, QN_HYPER_WHOLE},
+             {0, 1, 4, false, 90, QN_HYPER_WHOLE},
+             {1, 1, 5, false, 9, QN_HYPER_WHOLE},
+             {1, 1, 3, false, 400, QN_HYPER_WHOLE},
+             {2, 1, 3, false, 0.8, QN_HYPER_WHOLE},
+             {2, 1, 2, false, 5, QN_HYPER_WHOLE},
+             {2, 2, 3, false, 2, QN_HYPER_WHOLE},
+             {0, 0, 3, true, 2, QN_HYPER_WHOLE},
+             {1, 1, 3, true, 2, QN_HYPER_WHOLE},
+             {1, 0, 4, false, 3, 20},
+             {3, 1, 6, false, 1, 14},
+             {1, 2, 5, true, 4, 12}};
 
 TEST_LOOP(the_estimate_covers_the_error, G_N_ELEMENTS(kinds))
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(200 + (guint32)_i);
-    const char *factor = g_getenv("QUENCH_TRIALS");
-    int trials = 40 * (factor ? (int)g_ascii_strtoll(factor, NULL, 10) : 1), answered = 0;
-    for (int trial = 0; trial < trials; trial++) {
+    int answered = 0;
+    for (int trial = 0; trial < trials(40); trial++) {
         int n = g_rand_int_range(random, 1, kinds[_i].most_n + 1);
         g_autofree char *a = random_list(random, kinds[_i].p, 5, false);
         g_autofree char *b = random_list(random, kinds[_i].q, 9, false);
@@ -74,7 +73,7 @@ TEST_LOOP(the_estimate_covers_the_error, G_N_ELEMENTS(kinds))
         ASSERT(ratio <= 1, "%s: the error is %g times its estimate", e->text, ratio);
         answered += ratio >= 0;
     }
-    ck_assert_int_ge(answered, trials / 5);
+    ck_assert_int_ge(answered, trials(40) / 5);
 }
 
 /* Floats do these by themselves, to the default tolerance. */

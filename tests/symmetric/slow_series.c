@@ -200,6 +200,12 @@ void example_value(acb_t value, const example *e, slong prec)
            "%s: %s", e->text, err.message);
 }
 
+int trials(int usual)
+{
+    const char *factor = g_getenv("QUENCH_TRIALS");
+    return usual * (factor ? (int)g_ascii_strtoll(factor, NULL, 10) : 1);
+}
+
 char *random_list(GRand *random, int count, double size, bool is_complex)
 {
     static const int denominators[] = {1, 2, 2, 3, 7, 10, 64};

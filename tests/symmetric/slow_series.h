@@ -32,6 +32,9 @@ bool slow_sum(acb_t value, const example *e);
 
 void example_value(acb_t value, const example *e, slong prec);
 
+/* How many random cases to run: QUENCH_TRIALS=20 asks for twenty times the usual number. */
+int trials(int usual);
+
 /* `count` fractions up to `size` in size, complex if asked; zeros and repeats are common. */
 char *random_list(GRand *random, int count, double size, bool is_complex);
 const char *random_alpha(GRand *random);
