@@ -237,6 +237,16 @@ static slong sum_backwards(qn_tail *tail, slong end, double rest, slong goal)
     return degree;
 }
 
+/* A polynomial needs no bound, if its terms are past the range of doubles. */
+static qn_status keep_every_term(slong *degree, qn_tail *tail, qn_error *err)
+{
+    *degree = tail->pfq->last;
+    QN_TRY(reach_degree(tail, *degree, err));
+    for (slong k = 0; k <= *degree; k++)
+        tail->bits[k] = k < *degree ? QN_UNBOUNDED : QN_NO_TAIL;
+    return QN_OK;
+}
+
 qn_status qn_tail_reach(slong *degree, qn_tail *tail, qn_extent extent, slong goal, slong most,
                         qn_error *err)
 {
@@ -257,6 +267,8 @@ qn_status qn_tail_reach(slong *degree, qn_tail *tail, qn_extent extent, slong go
             return QN_OK;
         }
         double ratio = tail->cell_bounds[k] * known_growth(tail, extent, k);
+        if (!isfinite(ratio) && tail->pfq->last <= most)
+            return keep_every_term(degree, tail, err);
         if (!isfinite(ratio))
             break;
         int gained = 0;

@@ -47,6 +47,9 @@ value = 1.723999595e-4
 $ quench hyper --a 1/2 --b 1 --at 0,100 --degree 400 --double --digits 10
 value = 1.520442782e+42
 
+$ quench hyper --a -2 --b 1e-400 --at 1,1e400 --alpha 3 --degree 1 --double --digits 3
+value = -2.00e+800
+
 A tiny value is not taken for 0: this is exp(-5000) times a polynomial.
 
 $ quench hyper --a 4/3 --b 1/3 --at -5000 --digits 10
