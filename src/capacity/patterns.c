@@ -227,10 +227,8 @@ qn_status qn_patterns_read(qn_patterns **patterns, const char *path, qn_error *e
     qn_stamp_clear(&stamp);
     QN_TRY(status);
 
-    double fields = 0;
-    for (const char *c = text; *c; c++)
-        fields += g_ascii_isdigit(c[0]) && !g_ascii_isdigit(c[1]) && c[1] != '.';
-    QN_TRY(qn_require_memory(16 * fields, name, err));
+    /* A field and its separator take two characters at least, and the array doubles as it grows. */
+    QN_TRY(qn_require_memory(8.0 * (double)strlen(text), name, err));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(double));
     size_t n;
     QN_TRY(read_text(rows, NULL, &n, text, name, err));

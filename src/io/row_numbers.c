@@ -21,7 +21,8 @@ bool qn_field_is_cell_error(const char *field)
 
 bool qn_field_is_numeric(const char *field)
 {
-    if (qn_field_is_cell_error(field))
+    if (qn_field_is_cell_error(field) || g_ascii_strcasecmp(field, "n/a") == 0 ||
+        strcmp(field, "NA") == 0)
         return true;
     field += g_str_has_prefix(field, UNICODE_MINUS) ? strlen(UNICODE_MINUS) : strspn(field, "(+-");
     return g_ascii_isdigit(field[field[0] == '.']) || strncmp(field, "***", 3) == 0 ||

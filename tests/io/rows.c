@@ -61,6 +61,7 @@ static const char *const refusals[][2] = {
     {"a,b,c\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1,(0.25)\n", "f:1: field 2: the brackets of '(0.25)' may mark a negative number"},
     {"1,(1+2j)\n", "f:1: field 2: '(1+2j)' is not a number"},
+    {"n/a\n2\n", "f:1: field 1: 'n/a' is not a number"},
     {"1,NaN\n", "f:1: field 2: 'NaN' is not a finite number"},
     {"1,2,3\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1 ******\n", "f:1: field 2: '******' is Fortran's mark of an overflowed field"},

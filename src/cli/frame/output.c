@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <quench/io.h>
 #include <signal.h>
+#include <stdio_ext.h>
 
 static const char *output_path(const cli *c)
 {
@@ -15,9 +16,11 @@ FILE *cli_output(cli *c)
 {
     struct cli_frame *frame = c->frame;
     cli_clear_progress(c);
-    if (!frame->output)
+    if (!frame->output) {
         frame->output =
             output_path(c) ? open_memstream(&frame->buffer, &frame->buffer_size) : stdout;
+        __fsetlocking(frame->output, FSETLOCKING_BYCALLER); /* one thread prints */
+    }
     return frame->output;
 }
 

@@ -196,6 +196,8 @@ static char *spell_words(const json_t *value)
 
 char *cell_render(const cli *c, const json_t *value, cell_part part)
 {
+    if (part != PART_MAIN && !json_is_object(value))
+        return NULL;
     if (!json_is_number(value) && !is_number(value) && !is_complex(value)) {
         g_autofree char *words = spell_words(value);
         return part == PART_MAIN ? cell_escape(c, words) : NULL;

@@ -7,8 +7,14 @@ json_t *cli_json_number(const qn_number *x)
 {
     if (!x->exact && !x->decimal)
         return json_null();
-    return json_pack("{s:s*, s:s*, s:s*}", "exact", x->exact, "decimal", x->decimal, "radius",
-                     x->radius);
+    /* Tables have millions of these, so json_pack's parsing and checks would show. */
+    const char *const members[][2] = {
+        {"exact", x->exact}, {"decimal", x->decimal}, {"radius", x->radius}};
+    json_t *number = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        if (members[i][1])
+            json_object_set_new_nocheck(number, members[i][0], json_string_nocheck(members[i][1]));
+    return number;
 }
 
 json_t *cli_json_complex(const qn_complex *z)
