@@ -44,7 +44,8 @@ TESTS = $(check_PROGRAMS) $(TRANSCRIPTS) $(nodist_man1_MANS)
 LOG_COMPILER = $(SHELL) $(srcdir)/tests/run.sh
 AM_TESTS_ENVIRONMENT = export PATH='$(abs_builddir)':"$$PATH" QUENCH_SOURCE='$(abs_srcdir)' \
 	QUENCH_BUILD='$(abs_builddir)' PYTHON='$(PYTHON)' COMPILE='$(CC) $(FLINT_CFLAGS)' \
-	OPENBLAS_NUM_THREADS=1;
+	OPENBLAS_NUM_THREADS=1 \
+	LSAN_OPTIONS='print_suppressions=0:suppressions=$(abs_srcdir)/tests/leaks.supp';
 
 # Programs that time library calls, for `make bench`.
 EXTRA_PROGRAMS =
@@ -52,7 +53,7 @@ BUILT_SOURCES = src/cli/tool_list.h
 CLEANFILES = src/cli/tool_list.h $(nodist_man1_MANS) $(EXTRA_PROGRAMS)
 DISTCLEANFILES = quench-data
 EXTRA_DIST = $(TRANSCRIPTS) $(nodist_man1_MANS:.1=.1.in) man/options.awk tests/run.sh \
-	tests/transcript.py
+	tests/transcript.py tests/leaks.supp
 
 include am/core.am
 include am/terms.am
