@@ -11,7 +11,7 @@ typedef struct {
     unsigned pairs; /* how many of the N2 equal terms of Phi_2(V) are worked out */
 } point;
 
-static const point points[] = {{6, 0, 3}, {6, 1, 3}, {6, 2, 3}, {6, 3, 3}, {6, 4, 3},  {6, 5, 3},
+static const point points[] = {{6, 0, 3}, {6, 1, 3}, {6, 2, 3},  {6, 3, 3}, {6, 4, 3}, {6, 5, 3},
                                {6, 6, 1}, {6, 7, 1}, {8, 2, 18}, {8, 3, 1}, {10, 2, 1}};
 
 /* chi(I; A, I xor A) if A is the first of such a pair of quartets, else 0. */
@@ -75,7 +75,8 @@ static void literal_entries(fmpq_poly_t entries[QN_ENTRY_COUNT], point at, qn_pr
     literal_clear(&model);
 }
 
-static void subtract_table(fmpq_poly_t entry, const qn_calibration_table *table, int which, point at)
+static void subtract_table(fmpq_poly_t entry, const qn_calibration_table *table, int which,
+                           point at)
 {
     const fmpz n = at.n;
     fmpq_t value;

@@ -24,7 +24,8 @@ static void learn_an_instance(FILE *out, uint64_t seed)
     fputs(text, out);
     ASSERT_OK(qn_terms_parse(&read, text, size, "text", expectations.kind, NULL, &err));
     for (qn_learn_method method = QN_LEARN_AUTO; method <= QN_LEARN_LINEAR; method++) {
-        ASSERT_OK(qn_learn(&learned, NULL, &read, 0.25, &(qn_learn_options){.method = method}, NULL, &err));
+        ASSERT_OK(qn_learn(&learned, NULL, &read, 0.25, &(qn_learn_options){.method = method}, NULL,
+                           &err));
         qn_terms_write(out, &learned);
         qn_terms_clear(&learned);
     }
@@ -37,7 +38,8 @@ static void find_a_moment(FILE *out)
 {
     fmpq_poly_t moment;
     fmpq_poly_init(moment);
-    ASSERT_OK(qn_moment(moment, &(qn_moment_spec){.q = 4, .traces = 1, .powers = {10}}, NULL, &err));
+    ASSERT_OK(
+        qn_moment(moment, &(qn_moment_spec){.q = 4, .traces = 1, .powers = {10}}, NULL, &err));
     fmpq_poly_fprint(out, moment);
     fmpq_poly_clear(moment);
 }
@@ -49,7 +51,8 @@ static void sum_a_series(FILE *out)
         qqbar_set_si(x + i, i + 1);
     qn_gaussian *b = qn_gaussians_new(1);
     fmpq_set_si(b->re, 7, 3);
-    qn_hyper_series series = {.b = b, .q = 1, .alpha = &(const fmpq){2, 1}, .degree = QN_HYPER_WHOLE};
+    qn_hyper_series series = {
+        .b = b, .q = 1, .alpha = &(const fmpq){2, 1}, .degree = QN_HYPER_WHOLE};
     qn_complex value = {0};
     ASSERT_OK(qn_hyper_digits(&value, &series, x, NULL, 3, 0, 20, NULL, &err));
     fputs(value.re.decimal, out);
@@ -61,11 +64,13 @@ static void sum_a_series(FILE *out)
 static void prove_claims(FILE *out)
 {
     const char *const ranges[] = {"x in [0,2.5]", "y in [0,oo)", NULL};
-    const char *const statements[] = {"exp(x) >= 1 + x - y", "x^2 + y^2 >= 2*x*y", "sin(x) <= 0.999 + y"};
+    const char *const statements[] = {"exp(x) >= 1 + x - y", "x^2 + y^2 >= 2*x*y",
+                                      "sin(x) <= 0.999 + y"};
     for (size_t i = 0; i < G_N_ELEMENTS(statements); i++) {
         qn_proof proof;
         qn_proof_init(&proof);
-        ASSERT_OK(qn_prove(&proof, &(qn_claim){.statement = statements[i], .ranges = ranges}, NULL, &err));
+        ASSERT_OK(qn_prove(&proof, &(qn_claim){.statement = statements[i], .ranges = ranges}, NULL,
+                           &err));
         ASSERT(proof.verdict != QN_VERDICT_UNDECIDED, "%s: %s", statements[i], proof.reason);
         fputs(qn_verdict_name(proof.verdict), out);
         qn_proof_clear(&proof);
@@ -75,7 +80,8 @@ static void prove_claims(FILE *out)
 static void simulate_perceptrons(FILE *out, uint64_t seed)
 {
     qn_perceptron_statistics found;
-    ASSERT_OK(qn_perceptron_simulate(&found, &(qn_perceptron_trials){10, 40, 50, QN_FREE, seed}, NULL, NULL, &err));
+    ASSERT_OK(qn_perceptron_simulate(&found, &(qn_perceptron_trials){10, 40, 50, QN_FREE, seed},
+                                     NULL, NULL, &err));
     fprintf(out, "%d", (int)(1e9 * found.margin));
 }
 
