@@ -310,20 +310,24 @@ outcome qn_by_boxes(prover *p, const goal *g, const variables *x)
     search s = {.p = p, .g = g, .x = x, .n = x->count, .result = HOLDS};
     box *whole = g_malloc0(sizeof *whole + s.n * sizeof whole->end[0]);
     whole->prec = TERM_PREC;
+    bool bounded = true;
     term f = over_the_reals(g->any[0].f, x);
     for (size_t i = 0; i < s.n; i++) {
         s.gradient[i] = qn_term_derivative(f, x->at[i]->slot);
         whole->end[i][0] = x->at[i]->domain.end[0];
         whole->end[i][1] = x->at[i]->domain.end[1];
+        bounded &= whole->end[i][0] && whole->end[i][1];
         qn_interval_init(value_of(&s, i));
         qn_interval_init(&s.slopes[i]);
     }
     s.program = qn_goal_tape(g, s.gradient, s.n);
     g_queue_push_tail(&s.boxes, whole);
 
-    s.budget = prover_budget(p, g->depth ? 60 : 300, 3);
+    /* Boxes never end where a goal is tight along a line, and the later methods then need the fuel;
+       a bounded algebraic goal has fewer of those. */
+    s.budget = prover_budget(p, bounded && term_is_algebraic(f) ? 1000 : g->depth ? 40 : 300, 3);
     while (s.boxes.length && s.boxes.length < MAX_WAITING && s.result != FAILS &&
-           !prover_must_stop(p) && s.budget-- > 0) {
+           prover_spend(p, g, 1) && s.budget-- > 0) {
         g_autofree box *b = g_queue_pop_head(&s.boxes);
         process(&s, b);
     }

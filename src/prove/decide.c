@@ -3,10 +3,11 @@
 #include "prove/goal.h"
 
 #define MAX_NESTING 48
+#define FUEL 2500
 
 void qn_prover_init(prover *p, term_store *store)
 {
-    *p = (prover){.store = store, .settled = g_hash_table_new(NULL, NULL)};
+    *p = (prover){.store = store, .fuel = FUEL, .settled = g_hash_table_new(NULL, NULL)};
 }
 
 void qn_prover_clear(prover *p)
@@ -51,14 +52,12 @@ static outcome run_methods(prover *p, const goal *g)
     /* clang-format off */
     static method *const for_one[] = {
         by_probing, by_dropping, qn_by_roots, qn_by_induction, qn_by_line, qn_by_factors,
-        qn_by_renaming, qn_by_enumeration, qn_by_parity,
-        qn_by_powers, qn_by_period, qn_by_branches, qn_by_monotony, qn_by_z3_exactly, qn_by_z3_loosely,
-        qn_by_logarithms, NULL};
+        qn_by_renaming, qn_by_enumeration, qn_by_parity, qn_by_powers, qn_by_period, qn_by_branches,
+        qn_by_monotony, qn_by_z3_exactly, qn_by_logarithms, qn_by_z3_loosely, NULL};
     static method *const for_several[] = {
-        by_probing, qn_by_factors, by_dropping, qn_by_enumeration, qn_by_parity, qn_by_powers, qn_by_induction,
-        qn_by_renaming, qn_by_boxes, qn_by_z3_exactly,
-        qn_by_scaling, qn_by_monotony, qn_by_concavity, qn_by_minimum, qn_by_branches,
-        qn_by_zero_lines, qn_by_logarithms, qn_by_reciprocal, qn_by_peeling, qn_by_period, qn_by_z3_loosely, NULL};
+        by_probing, qn_by_factors, by_dropping, qn_by_enumeration, qn_by_parity, qn_by_powers,
+        qn_by_induction, qn_by_scaling, qn_by_renaming, qn_by_reciprocal, qn_by_branches, qn_by_boxes, qn_by_z3_exactly, qn_by_monotony, qn_by_concavity, qn_by_minimum,
+        qn_by_zero_lines, qn_by_logarithms, qn_by_peeling, qn_by_period, qn_by_z3_loosely, NULL};
     /* clang-format on */
     variables x = qn_goal_variables(g);
     if (x.count == 0)
@@ -66,8 +65,11 @@ static outcome run_methods(prover *p, const goal *g)
     outcome result = OPEN;
     p->nesting++;
     for (method *const *m = x.count == 1 ? for_one : for_several; *m && result == OPEN; m++) {
-        if (prover_must_stop(p) || p->nesting > MAX_NESTING)
+        if (!prover_spend(p, g, 1) || p->nesting > MAX_NESTING)
             break;
+        /* So that one method's fruitless guesses cannot keep the next from its turn. */
+        if (g->depth == 0)
+            p->fuel = prover_budget(p, FUEL, 3);
         unsigned used = p->used;
         result = (*m)(p, g, &x);
         if (result != HOLDS)
@@ -106,7 +108,8 @@ outcome qn_goal_decide(prover *p, const goal *original)
     if (record >= record_of(p, &g, OPEN) && !g.faithful)
         return OPEN;
     outcome result = run_methods(p, &g);
-    g_hash_table_insert(p->settled, key, GINT_TO_POINTER(record_of(p, &g, result)));
+    if (result != OPEN || p->fuel > 0)
+        g_hash_table_insert(p->settled, key, GINT_TO_POINTER(record_of(p, &g, result)));
     return result;
 }
 

@@ -5,6 +5,8 @@
 #include <math.h>
 
 #define MAX_FACTORIAL 20000
+/* Of a longer sum, no pieces are taken out of a function. */
+#define MAX_PIECES 200
 
 static term unary(term_kind kind, term u)
 {
@@ -40,7 +42,7 @@ term qn_term_exp(term u)
         return qn_term_si(u->store, 1);
     for (size_t i = 0; u->kind == TERM_ADD && i < u->length; i++) {
         const term_part *part = &u->parts[i];
-        if (is_power_in_disguise(part) && !qn_store_is_spent(u->store) && u->length < 200)
+        if (is_power_in_disguise(part) && !qn_store_is_spent(u->store) && u->length <= MAX_PIECES)
             return qn_term_mul(
                 qn_term_power(term_operand(part->term, 0), part->weight),
                 qn_term_exp(qn_term_sub(u, qn_term_scale(part->term, part->weight))));
@@ -247,6 +249,11 @@ term qn_term_floor(term u)
 {
     if (u->integer)
         return u;
+    for (size_t i = 0; u->kind == TERM_ADD && i < u->length; i++) {
+        term piece = qn_term_scale(u->parts[i].term, u->parts[i].weight);
+        if (piece->integer && u->length <= MAX_PIECES)
+            return qn_term_add(piece, qn_term_floor(qn_term_sub(u, piece)));
+    }
     term whole = u->slots ? NULL : qn_constant_floor(u);
     if (whole)
         return whole;

@@ -52,6 +52,7 @@ typedef struct {
     term_store *store;
     int effort;   /* each step multiplies the budgets of the searches */
     bool starved; /* a search ran out of its budget, so more effort may help */
+    slong fuel;   /* in boxes: what the guesses of the current method may still spend */
     int nesting;
     unsigned used;
     GHashTable *settled; /* outcomes of goals with one condition */
@@ -95,6 +96,14 @@ static inline bool prover_must_stop(const prover *p)
 static inline slong prover_budget(const prover *p, slong base, int growth)
 {
     return base << MIN(growth * p->effort, 40);
+}
+
+/* Charges work to the fuel if the goal is a guess, and says whether it may go on. */
+static inline bool prover_spend(prover *p, const goal *g, slong boxes)
+{
+    p->fuel -= g->depth ? boxes : 0;
+    p->starved |= g->depth && p->fuel <= 0;
+    return !prover_must_stop(p) && (!g->depth || p->fuel > 0);
 }
 
 /* The outcome of two goals that together are equivalent to one. */

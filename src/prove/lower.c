@@ -117,7 +117,8 @@ static term lower_symbol(lowering *l, const qn_expr *expr)
         return qn_term_exp(qn_term_si(l->store, 1));
     if (qn_expr_infinity(expr))
         return qn_lower_fail(l, QN_BAD_INPUT, "'%s' can only end a range or a sum", expr->name);
-    return qn_lower_fail(l, QN_BAD_INPUT, "'%.40s' has no range", expr->name);
+    return qn_lower_fail(l, QN_BAD_INPUT, "'%.40s' has no range, such as '%.40s in [0,1]'",
+                         expr->name, expr->name);
 }
 
 static term lower_body(lowering *l, const qn_expr *loop, term index)
@@ -139,7 +140,8 @@ static term write_out(lowering *l, const qn_expr *loop, term first, slong count,
     return (product ? qn_product_finish : qn_sum_finish)(&all);
 }
 
-static term lower_open_sum(lowering *l, const qn_expr *loop, term first, term last)
+/* A product is the exponential of a sum of logarithms. */
+static term lower_open_loop(lowering *l, const qn_expr *loop, term first, term last, bool product)
 {
     if (l->sums == MAX_SUM_NESTING)
         return qn_lower_fail(l, QN_LIMIT, "sums are nested more than %d deep", MAX_SUM_NESTING);
@@ -147,13 +149,19 @@ static term lower_open_sum(lowering *l, const qn_expr *loop, term first, term la
         .end = {qn_bounding_integer(first, false), last ? qn_bounding_integer(last, true) : NULL},
         .integer = true};
     if (qn_domain_is_empty(&range))
-        return qn_term_si(l->store, 0);
+        return qn_term_si(l->store, product);
     term index = qn_term_variable(l->store, CLAIM_SLOTS + l->sums++, &range);
     size_t count = l->context.count;
     qn_lower_assume(l, (condition){qn_term_sub(index, first), SIGN_NONNEGATIVE});
     if (last)
         qn_lower_assume(l, (condition){qn_term_sub(last, index), SIGN_NONNEGATIVE});
-    term sum = qn_term_sum(index, first, last, lower_body(l, loop, index));
+    term body = lower_body(l, loop, index);
+    if (product && !term_is(body, SIGN_POSITIVE)) {
+        l->wanted |= first->slots | (last ? last->slots : 0);
+        qn_lower_fail(l, QN_LIMIT,
+                      "a product that is not written out needs plainly positive factors");
+    }
+    term sum = qn_term_sum(index, first, last, product ? qn_term_log(body) : body);
     l->context.count = count;
     l->sums--;
     if (term_has(sum, TERM_SUM) || !last)
@@ -163,7 +171,7 @@ static term lower_open_sum(lowering *l, const qn_expr *loop, term first, term la
                              sum->slots
                                  ? "a sum to infinity cannot have variables besides its index"
                                  : "a sum to infinity is not seen to converge absolutely");
-    return sum;
+    return product ? qn_term_exp(sum) : sum;
 }
 
 static term lower_loop(lowering *l, const qn_expr *loop)
@@ -188,11 +196,7 @@ static term lower_loop(lowering *l, const qn_expr *loop)
                                                    : term_count(count, MAX_WRITTEN_OUT);
     if (few >= 0)
         return write_out(l, loop, first, few, product);
-    if (!product)
-        return lower_open_sum(l, loop, first, last);
-    l->wanted |= count ? count->slots : 0;
-    return qn_lower_fail(l, QN_LIMIT, "a product needs bounded limits, and at most %d factors",
-                         MAX_WRITTEN_OUT);
+    return lower_open_loop(l, loop, first, last, product);
 }
 
 static term lower_application(lowering *l, const qn_expr *call)

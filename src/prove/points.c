@@ -27,7 +27,7 @@ void qn_enclose_ends(interval *out, const term end[2], slong prec)
 
 static slong size_bits(const arf_t x)
 {
-    return arf_abs_bound_lt_2exp_si(x);
+    return CLAMP(arf_abs_bound_lt_2exp_si(x), -4 * MAX_SIZE_BITS, 4 * MAX_SIZE_BITS);
 }
 
 static bool can_be_written(const arf_t x)

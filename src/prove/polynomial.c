@@ -191,8 +191,8 @@ static outcome build_fence(problem *q, const fmpz_poly_t p, bool zeros_matter)
 static bool read_polynomials(fmpz_poly_t numerator, fmpz_poly_t denominator, term f, term variable)
 {
     g_autoptr(ring) r = qn_ring_new(&f, 1);
-    if (r->generators->len != 1 || qn_ring_find(r, variable) != 0 ||
-        !fmpq_is_one(ring_generator(r, 0)->unit))
+    if (f->kind != TERM_NUMBER && (r->generators->len != 1 || qn_ring_find(r, variable) != 0 ||
+                                   !fmpq_is_one(ring_generator(r, 0)->unit)))
         return false;
     const fmpz_mpoly_q_struct *fraction = qn_ring_fraction(r, f);
     return fraction && fmpz_mpoly_get_fmpz_poly(numerator, &fraction->num, 0, r->ctx) &&
@@ -212,7 +212,8 @@ outcome qn_by_roots(prover *p, const goal *g, const variables *x)
     fmpz_poly_init(q.poles);
     fmpz_poly_init(q.fence);
     outcome result = OPEN;
-    bool rational = g->count == 1 && read_polynomials(numerator, q.poles, g->any[0].f, q.variable);
+    bool rational = g->count == 1 && read_polynomials(numerator, q.poles,
+                                                      qn_term_canonical(g->any[0].f), q.variable);
     /* A high degree is slow here, and intervals may well do. */
     bool later = rational && numerator->length + q.poles->length > prover_budget(p, 300, 2);
     p->starved |= later;

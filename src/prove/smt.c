@@ -241,7 +241,7 @@ static outcome ask(prover *p, const goal *g, const variables *x, bool tangents)
     for (guint i = 0; i < facts->len; i++)
         terms[i] = g_array_index(facts, condition, i).f;
     g_autoptr(ring) r = qn_ring_new(terms, facts->len);
-    if (r->generators->len > MAX_UNKNOWNS)
+    if (r->generators->len > MAX_UNKNOWNS || !prover_spend(p, g, prover_budget(p, 200, 1)))
         return OPEN;
     g_autoptr(GString) text = g_string_new(NULL);
     script s = {r, text, true};

@@ -21,11 +21,16 @@
     X(mk_solver_from_tactic)                                                                       \
     X(solver_inc_ref)                                                                              \
     X(solver_dec_ref)                                                                              \
-    X(solver_from_string) X(solver_set_params) X(solver_check) X(solver_get_model) X(mk_params)    \
-        X(params_inc_ref) X(params_dec_ref) X(params_set_uint) X(mk_string_symbol)                 \
-            X(model_inc_ref) X(model_dec_ref) X(model_get_num_consts) X(model_get_const_decl)      \
-                X(model_get_const_interp) X(get_decl_name) X(get_symbol_string)                    \
-                    X(is_algebraic_number) X(get_numeral_string) X(get_numeral_decimal_string)
+    X(solver_from_string)                                                                          \
+    X(solver_set_params)                                                                           \
+    X(solver_check)                                                                                \
+    X(solver_get_model)                                                                            \
+    X(mk_params)                                                                                   \
+    X(params_inc_ref)                                                                              \
+    X(params_dec_ref) X(params_set_uint) X(mk_string_symbol) X(model_inc_ref) X(model_dec_ref)     \
+        X(model_get_num_consts) X(model_get_const_decl) X(model_get_const_interp) X(get_decl_name) \
+            X(get_symbol_string) X(is_algebraic_number) X(get_numeral_string)                      \
+                X(get_numeral_decimal_string)
 
 struct smt_solver {
     Z3_context context;                            /* NULL if Z3 could not be loaded */

@@ -134,6 +134,12 @@ static inline bool term_has(term t, term_kind kind)
     return t->kinds & BIT(kind);
 }
 
+static inline bool term_is_algebraic(term t)
+{
+    return !(t->kinds & ~(BIT(TERM_NUMBER) | BIT(TERM_PI) | BIT(TERM_ALGEBRAIC) |
+                          BIT(TERM_VARIABLE) | BIT(TERM_ADD) | BIT(TERM_MUL) | BIT(TERM_ABS)));
+}
+
 static inline bool term_uses(term t, int slot)
 {
     return t->slots & BIT(slot);

@@ -178,11 +178,8 @@ outcome qn_by_reciprocal(prover *p, const goal *g, const variables *x)
         moved = qn_goal_substitute(&moved, x->at[i], qn_term_power_si(s, -1, 1));
         changed = true;
     }
-    moved.depth++;
     moved.total = false;
-    return changed && !term_has(g->any[0].f, TERM_SUM) && !term_has(g->any[0].f, TERM_POW)
-               ? if_proved(qn_goal_decide(p, &moved))
-               : OPEN;
+    return changed && term_is_algebraic(g->any[0].f) ? if_proved(qn_goal_decide(p, &moved)) : OPEN;
 }
 
 /* If f(x + T) = f(x) as terms, one period stands for the whole line. */

@@ -32,7 +32,7 @@ TEST(bad_claims_are_refused_with_the_cause)
         {{.statement = "sum(k=1, 5/2, k) > 0"}, QN_BAD_INPUT, "must be whole"},
         {{.statement = "sum(k=1, oo, 1/k) > 0"}, QN_LIMIT, "converge"},
         {{.statement = "2^2^2^2^2^2 > 0"}, QN_LIMIT, "exponent"},
-        {{"prod(k=1, n, k) > 0", LIST("n in [1,oo) integer"), NULL, NULL}, QN_LIMIT, "product"},
+        {{"prod(k=1, n, k-2) > 0", LIST("n in [1,oo) integer"), NULL, NULL}, QN_LIMIT, "product"},
         {{"x > 0", LIST("x > 1"), NULL, NULL}, QN_BAD_INPUT, "write it as"},
         {{"x > 0", LIST("x in (1,1]"), NULL, NULL}, QN_BAD_INPUT, "empty"},
         {{"x > 0", LIST("x in (1,2) integer"), NULL, NULL}, QN_BAD_INPUT, "empty"},

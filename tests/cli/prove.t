@@ -1,0 +1,60 @@
+Verdicts, their exit statuses and the formats.
+
+$ quench prove 'n^2 < 2^n' --for 'n in [5,oo) integer' --format json | jq -c 'keys, .verdict'
+["reason","verdict"]
+"proved"
+$ quench prove 'x^2 >= x' --for 'x in [0,1]' --format json; echo $?
+...
+1
+$ quench prove 'x^2 >= x' --for 'x in [0,1]' --format json | jq -c .witness
+{"x":{"exact":"1/2","decimal":"0.5"}}
+$ quench prove 'sin(x) < 1' --for 'x in [0,2]' --digits 5 --format json | jq -c '.witness.x | [.exact, .decimal]'
+["Pi/2","1.5708"]
+$ quench prove 'x^2 >= x' --for 'x in [0,1]' --format csv | tail -1
+x,0.5,1/2
+$ quench prove 'pi < 3'
+verdict = refuted
+reason  = the left side is larger by about 0.141593
+[1]
+$ quench prove '-x <= 1' --for 'x in [-1,oo)' | head -1
+verdict = proved
+$ quench prove 'x^3+y^3 != z^3' --for 'x,y,z in [1,oo) integer' --timeout 0.2; echo $?
+verdict = undecided
+reason  = neither a proof nor a counterexample was found (the time ran out)
+3
+
+quench's own quantities.
+
+$ quench prove 'moment(n,4) <= 3*moment(n,2)^2' --for 'n in [4,oo) integer' | head -1
+verdict = proved
+$ quench prove 'm11(n,b,K) <= 1' --for 'n in [8,oo) integer' --for 'b in [0,0.3]' --for 'K in [1,4] integer' | head -1
+verdict = proved
+
+Thresholds.
+
+$ quench prove '16^(h-1)*(3+1/h)^6 <= C^h' --for 'h in [2,oo) integer' --best C --digits 6 --format json | jq -c '[.best.decimal, .holds_at.exact, .witness.h.exact]'
+["171.500","343/2","2"]
+$ quench prove 'x^2 >= C' --for 'x in [-1,1]' --best C --format json | jq -c '[.verdict, .best.decimal]'
+["proved","0"]
+$ quench prove 'x^2 >= x' --largest x >/dev/null; echo $?
+1
+
+Refusals.
+
+$ quench prove '2x > 0' --for 'x in [1,2]' 2>&1; echo $?
+quench prove: the statement: column 2: syntax error, unexpected name...
+2
+$ quench prove 'x > 0' 2>&1
+quench prove: 'x' has no range...
+[2]
+$ quench prove '1 > 0' --timeout 0 2>&1
+quench prove: --timeout must be positive
+[2]
+$ quench prove 'x > C' --best C --largest x 2>/dev/null; echo $?
+2
+$ quench prove "$(printf '(%.0s' {1..5000})1 > 0" 2>&1; echo $?
+quench prove: the statement: column ...: nested too deeply
+3
+$ quench prove '2^2^2^2^2^2 > 0' 2>&1; echo $?
+quench prove: an exponent has more than 1200 digits
+3
