@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <z3.h>
 
-/* The library, its timer thread and room to work. Z3 aborts if it is refused memory. */
-#define Z3_BYTES (400.0 * 1024 * 1024)
+/* The library, its timer thread and room to work. */
+#define Z3_BYTES (160.0 * 1024 * 1024)
 #define DECIMAL_PLACES 120
 
 #define Z3_FUNCTIONS(X)                                                                            \
