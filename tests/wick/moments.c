@@ -62,7 +62,7 @@ TEST(every_shipped_row_matches_the_models_at_n_4_and_6)
         check_against_model(moment, &spec, 4);
         check_against_model(moment, &spec, 6);
     }
-    ck_assert_int_eq(rows, 34 + 2);
+    ck_assert_int_eq(rows, 34 + 55 + 2);
     fmpq_poly_clear(moment);
 }
 
@@ -71,7 +71,7 @@ TEST_LOOP(shipped_rows_are_recomputed, 4)
     static const qn_moment_spec specs[] = {{4, 1, {14}, false, 0},
                                            {4, 1, {14}, false, 32},
                                            {4, 3, {6, 3, 5}, false, 0},
-                                           {4, 5, {4, 0, 4, 2, 4}, false, 9}};
+                                           {4, 5, {4, 0, 4, 4, 4}, false, 9}};
     fmpq_poly_t shipped;
     fmpq_poly_t fresh;
     fmpq_poly_init(shipped);

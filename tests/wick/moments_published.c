@@ -142,7 +142,7 @@ TEST(values_for_large_q)
 
 /* The same paper: to order 1/n^2, each triangle of a crossing graph takes 8 q^3 / n^2 from the
    q-Hermite value. The diagrams of k chords have C(k,3) (2k-1)!! / 15 triangles. */
-TEST_LOOP(the_first_correction_to_q_hermite, 7)
+TEST_LOOP(the_first_correction_to_q_hermite, 8)
 {
     ulong chords = 3 + (ulong)_i;
     qn_moment_spec spec = {.q = chords <= 5 ? 6 : 4, .traces = 1, .powers = {2 * chords}};
