@@ -27,7 +27,7 @@ static const struct {
 /* The classes of the top level, which has order + 2 vertices. */
 static double top_classes(ulong order)
 {
-    static const double known[] = {1, 1, 4, 7, 24, 60, 240, 930, 4701, 26532};
+    static const double known[] = {1, 1, 4, 7, 24, 60, 240, 930, 4701, 26637};
     const ulong last = G_N_ELEMENTS(known) - 1;
     double classes = known[MIN(order, last)];
     for (ulong k = last; k < order && isfinite(classes); k++)
