@@ -138,7 +138,7 @@ static qn_status read_columns(reader *file, const qn_row *first, const char *nam
                            header->line);
         file->label = i;
     }
-    file->columns = g_new(size_t, file->width);
+    file->columns = g_new0(size_t, file->width);
     for (size_t place = 0; place < file->width; place++)
         file->columns[place] = place + (place >= file->label);
     return header ? order_columns(file, header, name, err) : QN_OK;
