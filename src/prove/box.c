@@ -187,9 +187,10 @@ static bool is_convex_on(search *s, box *b)
     size_t n = s->n;
     if (!s->hessian) {
         g_autofree term *second = g_new(term, n * n);
-        for (size_t k = 0; k < n * n; k++)
-            second[k] = qn_term_derivative(s->gradient[MIN(k / n, k % n)],
-                                           s->x->at[MAX(k / n, k % n)]->slot);
+        for (size_t i = 0; i < n; i++)
+            for (size_t j = 0; j <= i; j++)
+                second[i * n + j] = second[j * n + i] =
+                    qn_term_derivative(s->gradient[j], s->x->at[i]->slot);
         s->hessian = qn_tape_new(second, n * n);
     }
     run_on(s, b, false);
@@ -197,10 +198,11 @@ static bool is_convex_on(search *s, box *b)
     arb_mat_t matrix;
     arb_mat_init(matrix, (slong)n, (slong)n);
     arb_mat_one(matrix);
-    for (size_t k = 0; k < n * n; k++)
-        if (!is_flat(b, k / n) && !is_flat(b, k % n))
-            qn_interval_get_arb(arb_mat_entry(matrix, (slong)(k / n), (slong)(k % n)),
-                                qn_tape_value(s->hessian, k), b->prec);
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            if (!is_flat(b, i) && !is_flat(b, j))
+                qn_interval_get_arb(arb_mat_entry(matrix, (slong)i, (slong)j),
+                                    qn_tape_value(s->hessian, i * n + j), b->prec);
     bool definite = arb_mat_ldl(matrix, matrix, b->prec);
     arb_mat_clear(matrix);
     return definite;

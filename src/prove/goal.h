@@ -122,7 +122,7 @@ static inline outcome if_proved(outcome lemma)
 
 void qn_prover_init(prover *p, term_store *store);
 void qn_prover_clear(prover *p);
-outcome qn_goal_decide(prover *p, const goal *g);
+outcome qn_goal_decide(prover *p, const goal *original);
 /* Proves that f has only these signs, whatever the assumptions of g. */
 bool qn_prove_signs(prover *p, const goal *g, term f, int signs);
 

@@ -250,11 +250,14 @@ term qn_lower_expr(lowering *l, const qn_expr *expr)
     if (l->nesting == MAX_NESTING)
         return qn_lower_fail(l, QN_LIMIT, "the definitions are nested too deeply");
     if (expr->count && qn_store_is_spent(l->store))
-        return qn_lower_fail(l, QN_UNDECIDED, "the expression is too large to write out in time");
+        return qn_lower_fail(
+            l, QN_UNDECIDED,
+            "the expression is too large to write out in the time and memory allowed");
+    size_t refusals = qn_store_refusals(l->store);
     l->nesting++;
     term result = lower_node(l, expr);
     l->nesting--;
-    if (result->kind == TERM_INVALID && qn_store_limit(l->store))
+    if (result->kind == TERM_INVALID && qn_store_refusals(l->store) > refusals)
         qn_lower_fail(l, QN_LIMIT, "%s", qn_store_limit(l->store));
     return result;
 }

@@ -109,7 +109,9 @@ static term whole_shift(term u)
 
 static void survey(families *f, term t)
 {
-    term u = t->length ? term_operand(t, 0) : NULL;
+    if (!is_gamma(t) && !is_wave(t))
+        return;
+    term u = term_operand(t, 0);
     if (is_gamma(t)) {
         term shift = whole_shift(u), family = qn_term_sub(u, shift);
         term top = g_hash_table_lookup(f->top, family);

@@ -148,9 +148,10 @@ static char *explain_doubt(const agenda *todo)
 {
     const term_store *store = todo->attempt->prover.store;
     const char *fault = g_array_index(todo->open, obligation, 0).fault;
-    const char *cause = qn_store_seconds_left(store) <= 0 ? "the time ran out"
-                        : qn_store_limit(store)           ? qn_store_limit(store)
-                                                          : "no method applies";
+    const char *limit = qn_store_limit(store);
+    g_autofree char *cause = g_strconcat(
+        qn_store_seconds_left(store) <= 0 ? "the time ran out" : "every method was tried",
+        limit ? "; " : NULL, limit, NULL);
     return fault ? g_strdup_printf("%s could not be ruled out (%s)", fault, cause)
                  : g_strdup_printf("neither a proof nor a counterexample was found (%s)", cause);
 }

@@ -8,29 +8,17 @@
 #define Z3_BYTES (160.0 * 1024 * 1024)
 #define DECIMAL_PLACES 120
 
-#define Z3_FUNCTIONS(X)                                                                            \
-    X(mk_config)                                                                                   \
-    X(del_config)                                                                                  \
-    X(mk_context_rc)                                                                               \
-    X(del_context)                                                                                 \
-    X(set_error_handler)                                                                           \
-    X(get_error_code)                                                                              \
-    X(mk_tactic)                                                                                   \
-    X(tactic_inc_ref)                                                                              \
-    X(tactic_dec_ref)                                                                              \
-    X(mk_solver_from_tactic)                                                                       \
-    X(solver_inc_ref)                                                                              \
-    X(solver_dec_ref)                                                                              \
-    X(solver_from_string)                                                                          \
-    X(solver_set_params)                                                                           \
-    X(solver_check)                                                                                \
-    X(solver_get_model)                                                                            \
-    X(mk_params)                                                                                   \
-    X(params_inc_ref)                                                                              \
-    X(params_dec_ref) X(params_set_uint) X(mk_string_symbol) X(model_inc_ref) X(model_dec_ref)     \
-        X(model_get_num_consts) X(model_get_const_decl) X(model_get_const_interp) X(get_decl_name) \
-            X(get_symbol_string) X(is_algebraic_number) X(get_numeral_string)                      \
-                X(get_numeral_decimal_string)
+/* clang-format off */
+#define Z3_FUNCTIONS(X) \
+    X(mk_config) X(del_config) X(mk_context_rc) X(del_context) X(set_error_handler) \
+    X(get_error_code) X(mk_tactic) X(tactic_inc_ref) X(tactic_dec_ref) X(mk_solver_from_tactic) \
+    X(solver_inc_ref) X(solver_dec_ref) X(solver_from_string) X(solver_set_params) \
+    X(solver_check) X(solver_get_model) X(mk_params) X(params_inc_ref) X(params_dec_ref) \
+    X(params_set_uint) X(mk_string_symbol) X(model_inc_ref) X(model_dec_ref) \
+    X(model_get_num_consts) X(model_get_const_decl) X(model_get_const_interp) X(get_decl_name) \
+    X(get_symbol_string) X(is_algebraic_number) X(get_numeral_string) \
+    X(get_numeral_decimal_string)
+/* clang-format on */
 
 struct smt_solver {
     Z3_context context;                            /* NULL if Z3 could not be loaded */

@@ -15,6 +15,7 @@ struct term_store {
     size_t bytes;
     bool full;
     const char *limit;
+    size_t refusals;
 };
 
 static guint mix(guint hash, gsize word)
@@ -101,7 +102,7 @@ static void account(term_store *store, term node)
     if (store->bytes > MAX_BYTES ||
         qn_require_memory(4.0 * MEMORY_STEP + (double)store->bytes / 4, "a proof", NULL) != QN_OK) {
         store->full = true;
-        store->limit = "the memory limit was reached";
+        qn_store_refuse(store, "the memory limit was reached");
     }
 }
 
@@ -160,14 +161,19 @@ bool qn_store_is_spent(const term_store *store)
 
 term qn_store_refuse(term_store *store, const char *limit)
 {
-    if (!store->limit)
-        store->limit = limit;
+    store->limit = limit;
+    store->refusals++;
     return store->invalid;
 }
 
 const char *qn_store_limit(const term_store *store)
 {
     return store->limit;
+}
+
+size_t qn_store_refusals(const term_store *store)
+{
+    return store->refusals;
 }
 
 GHashTable *qn_store_cache(term_store *store, cache_name name)
@@ -212,8 +218,8 @@ term qn_term_node(term_store *store, term_kind kind, const fmpq_t value, const t
 
 term qn_term_of_operands(term_kind kind, const term *operands, size_t count)
 {
-    term_part parts[4];
-    for (size_t i = 0; i < count; i++)
+    term_part parts[4] = {{operands[0], {{1, 1}}}};
+    for (size_t i = 1; i < count; i++)
         parts[i] = (term_part){operands[i], {{1, 1}}};
     return qn_term_node(operands[0]->store, kind, NULL, parts, count);
 }

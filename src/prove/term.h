@@ -105,7 +105,9 @@ double qn_store_seconds_left(const term_store *store);
 bool qn_store_is_spent(const term_store *store);
 /* Records why a term could not be built, and returns the invalid term. */
 term qn_store_refuse(term_store *store, const char *limit);
+/* The last such cause, or NULL, and how many there have been. */
 const char *qn_store_limit(const term_store *store);
+size_t qn_store_refusals(const term_store *store);
 /* A table from terms to terms that lives as long as the store. */
 typedef enum { CACHE_CANONICAL, CACHE_PREPARED, CACHE_SIGN, CACHE_COUNT } cache_name;
 GHashTable *qn_store_cache(term_store *store, cache_name name);

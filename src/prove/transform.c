@@ -71,16 +71,15 @@ outcome qn_by_factors(prover *p, const goal *g, const variables *x)
     if (!factors || content->kind != TERM_NUMBER)
         return OPEN;
     g_array_sort(factors, smallest_first);
-    const factor *only = factors->len == 1 ? &g_array_index(factors, factor, 0) : NULL;
-    if (only && only->exponent == 1 && only->base->slots == f->slots &&
-        only->base->kinds == f->kinds)
+    const factor only = factors->len == 1 ? g_array_index(factors, factor, 0) : (factor){f, 0};
+    if (only.exponent == 1 && only.base->slots == f->slots && only.base->kinds == f->kinds)
         return OPEN;
     if (g->any[0].signs == SIGN_NONZERO && factors->len)
         return each_nonzero(p, g, factors);
 
     goal easier = *g;
     easier.any[0].f = strip_factors(p, g, content, factors);
-    easier.depth += easier.any[0].f->kind != TERM_ADD || (only && only->exponent == 1);
+    easier.depth += easier.any[0].f->kind != TERM_ADD || only.exponent == 1;
     /* A factor that was taken out may be zero, so only a confirmed point counts against g. */
     return easier.any[0].f == f ? OPEN : if_proved(qn_goal_decide(p, &easier));
 }

@@ -4,6 +4,7 @@
 
 /* The ball of a witness holds about this many bits. */
 #define WITNESS_PREC 400
+#define TIE_PREC 16384
 
 typedef struct {
     slong prec;
@@ -17,7 +18,7 @@ static void apply(arb_t x, const char *name, evaluation *e)
     static const struct {
         const char *name;
         void (*function)(arb_t, const arb_t, slong);
-    } functions[] = {{"exp", arb_exp},     {"log", arb_log},         {"sqrt", arb_sqrt},
+    } functions[] = {{"exp", arb_exp},     {"log", arb_log},         {"sqrt", arb_sqrtpos},
                      {"sin", arb_sin},     {"cos", arb_cos},         {"tan", arb_tan},
                      {"atan", arb_atan},   {"asin", arb_asin},       {"acos", arb_acos},
                      {"sinh", arb_sinh},   {"cosh", arb_cosh},       {"tanh", arb_tanh},
@@ -164,12 +165,13 @@ static truth truth_at_witness(const qn_statement *statement, const qn_proof *pro
     return result;
 }
 
-static truth truth_of_text(const char *text, const qn_proof *proof)
+static truth truth_of_text(const char *text, const qn_proof *proof, slong max_prec)
 {
     qn_statement statement;
     ASSERT_OK(qn_statement_parse(&statement, text, &err));
     truth result = IS_UNKNOWN;
-    for (slong prec = 256; prec <= 16384 && (result == IS_TIED || result == IS_UNKNOWN); prec *= 8)
+    for (slong prec = 256; prec <= max_prec && (result == IS_TIED || result == IS_UNKNOWN);
+         prec *= 8)
         result = truth_at_witness(&statement, proof, prec);
     qn_statement_clear(&statement);
     return result;
@@ -206,13 +208,14 @@ void assert_witness(const qn_claim *claim, const qn_proof *proof)
         assert_in_range(*range, proof, &next);
     ASSERT(next == proof->witness_length, "the witness has %zu coordinates", proof->witness_length);
     for (const char *const *text = claim->assumptions; text && *text; text++) {
-        truth met = truth_of_text(*text, proof);
+        truth met = truth_of_text(*text, proof, TIE_PREC);
         ASSERT(met == IS_TRUE || met == IS_TIED, "the witness is outside %s", *text);
     }
-    /* Balls cannot confirm an exact tie, or a pole at 1/3; they must then agree to 16384 bits, or
-       have no value. */
-    truth found = truth_of_text(claim->statement, proof);
+    /* Balls cannot confirm an exact tie, or a pole at 1/3; they must then agree to TIE_PREC bits,
+       or have no value. */
     bool may_tie = strstr(proof->reason, "equal");
+    truth found = truth_of_text(claim->statement, proof,
+                                may_tie || proof->undefined ? TIE_PREC : 64 * TIE_PREC);
     bool confirmed = proof->undefined ? found == IS_UNDEFINED || found == IS_UNKNOWN
                                       : found == IS_FALSE || (found == IS_TIED && may_tie);
     ASSERT(confirmed, "%s at %s: %s, but the reference says %d", claim->statement,
