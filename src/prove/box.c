@@ -45,6 +45,14 @@ static bool is_flat(const box *b, size_t i)
     return b->end[i][0] && b->end[i][0] == b->end[i][1];
 }
 
+static bool is_bounded(const search *s, const box *b)
+{
+    for (size_t i = 0; i < s->n; i++)
+        if (!b->end[i][0] || !b->end[i][1])
+            return false;
+    return true;
+}
+
 static outcome run_on(search *s, box *b, bool with_gradient)
 {
     for (size_t i = 0; i < s->n; i++) {
@@ -312,13 +320,13 @@ outcome qn_by_boxes(prover *p, const goal *g, const variables *x)
     search s = {.p = p, .g = g, .x = x, .n = x->count, .result = HOLDS};
     box *whole = g_malloc0(sizeof *whole + s.n * sizeof whole->end[0]);
     whole->prec = TERM_PREC;
-    bool bounded = true;
+
     term f = over_the_reals(g->any[0].f, x);
     for (size_t i = 0; i < s.n; i++) {
         s.gradient[i] = qn_term_derivative(f, x->at[i]->slot);
         whole->end[i][0] = x->at[i]->domain.end[0];
         whole->end[i][1] = x->at[i]->domain.end[1];
-        bounded &= whole->end[i][0] && whole->end[i][1];
+
         qn_interval_init(value_of(&s, i));
         qn_interval_init(&s.slopes[i]);
     }
@@ -327,10 +335,17 @@ outcome qn_by_boxes(prover *p, const goal *g, const variables *x)
 
     /* Boxes never end where a goal is tight along a line, and the later methods then need the fuel;
        a bounded algebraic goal has fewer of those. */
-    s.budget = prover_budget(p, bounded && term_is_algebraic(f) ? 1000 : g->depth ? 40 : 300, 3);
+    s.budget = prover_budget(p,
+                             is_bounded(&s, whole) && term_is_algebraic(f) ? 1000
+                             : g->depth                                    ? 40
+                                                                           : 300,
+                             3);
+    slong steps = 0;
     while (s.boxes.length && s.boxes.length < MAX_WAITING && s.result != FAILS &&
            prover_spend(p, g, 1) && s.budget-- > 0) {
-        g_autofree box *b = g_queue_pop_head(&s.boxes);
+        bool dive =
+            steps++ >= 400 && is_time_to_dive(steps) && is_bounded(&s, g_queue_peek_tail(&s.boxes));
+        g_autofree box *b = (dive ? g_queue_pop_tail : g_queue_pop_head)(&s.boxes);
         process(&s, b);
     }
     p->starved |= s.budget <= 0;

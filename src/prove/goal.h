@@ -106,6 +106,13 @@ static inline bool prover_spend(prover *p, const goal *g, slong boxes)
     return !prover_must_stop(p) && (!g->depth || p->fuel > 0);
 }
 
+/* Breadth finds the plainest witness, and depth a narrow one among many near misses. So a search
+   takes the oldest piece for a while, and then the newest for a while. */
+static inline bool is_time_to_dive(slong step)
+{
+    return step % 400 >= 40 && step % 400 < 280;
+}
+
 /* The outcome of two goals that together are equivalent to one. */
 static inline outcome both(outcome a, outcome b)
 {

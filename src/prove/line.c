@@ -281,9 +281,9 @@ outcome qn_by_line(prover *p, const goal *g, const variables *x)
 
     slong steps = 0, budget = prover_budget(p, g->depth ? 300 : 600, 3);
     while (s.pieces.length && s.result != FAILS && prover_spend(p, g, 1) && budget > 0) {
-        /* Breadth finds the plainest witness, and depth a narrow one among many near misses. */
+
         const piece *newest = g_queue_peek_tail(&s.pieces);
-        bool dive = ++steps > 64 && steps % 2 && newest->end[0] && newest->end[1];
+        bool dive = is_time_to_dive(steps++) && newest->end[0] && newest->end[1];
         g_autofree piece *part = (dive ? g_queue_pop_tail : g_queue_pop_head)(&s.pieces);
         budget -= part->tight[0] || part->tight[1] ? 20 : 1;
         process(&s, part);
