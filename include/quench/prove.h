@@ -89,8 +89,8 @@ QN_API qn_status qn_enclose(arb_t value, const qn_expr *expr, const char *const 
 /* The place where a claim stops being true: it lies between `holds` and `fails`. */
 typedef struct {
     /* Proved: both values are set, and as close as was asked. Refuted: the claim is false at
-       the start of the range, or as close to it as was asked. Undecided: whichever values are set
-       are still rigorous. */
+       the start of the range, or within 1e-1000 of an open one. Undecided: whichever values are
+       set are still rigorous. */
     qn_verdict verdict;
     char *reason;
     bool has_holds, has_fails;

@@ -11,12 +11,6 @@ static bool is_order(int signs)
     return signs == SIGN_POSITIVE || signs == SIGN_NONNEGATIVE;
 }
 
-/* The signs of a base at which this power of it is smooth. */
-static int smooth_signs(const fmpq *exponent)
-{
-    return !is_whole(exponent) ? SIGN_POSITIVE : fmpq_sgn(exponent) < 0 ? SIGN_NONZERO : SIGN_ANY;
-}
-
 /* Whether the operand has these signs inside the domain and at the given ends. */
 static bool stays(prover *p, const goal *g, term operand, int signs, term inside, int ends)
 {
@@ -41,7 +35,10 @@ static bool is_regular(prover *p, const goal *g, term f, term inside, int ends)
         term t = subterms->pdata[i];
         if (!term_uses(t, inside->slot))
             continue;
-        if (t->kind == TERM_LOG || t->kind == TERM_POW)
+        /* The slope of b^x holds log b, so a lemma about it would pass over b <= 0. */
+        if (t->kind == TERM_POW && !term_uses(term_operand(t, 0), inside->slot))
+            regular = qn_prove_signs(p, g, term_operand(t, 0), SIGN_POSITIVE);
+        else if (t->kind == TERM_LOG || t->kind == TERM_POW)
             regular = stays(p, g, term_operand(t, 0), SIGN_POSITIVE, inside, ends);
         else if (t->kind == TERM_ABS)
             regular = stays(p, g, term_operand(t, 0), SIGN_NONZERO, inside, 0);
@@ -50,7 +47,7 @@ static bool is_regular(prover *p, const goal *g, term f, term inside, int ends)
         for (size_t j = 0; t->kind == TERM_MUL && j < t->length && regular; j++) {
             const fmpq *exponent = t->parts[j].weight;
             if (!is_whole(exponent) || fmpq_sgn(exponent) < 0)
-                regular = stays(p, g, t->parts[j].term, smooth_signs(exponent), inside,
+                regular = stays(p, g, t->parts[j].term, qn_smooth_signs(exponent), inside,
                                 fmpq_sgn(exponent) < 0 ? ends : 0);
         }
     }
@@ -81,6 +78,7 @@ static outcome decide_at(prover *p, const goal *g, term variable, term value, in
             rest.any[rest.count++] = g->any[i];
     bool equivalent = rest.count == g->count && qn_domain_contains(&variable->domain, value);
     rest.faithful &= equivalent;
+    rest.total &= equivalent;
     rest = qn_goal_substitute(&rest, variable, value);
     outcome result = qn_goal_decide(p, &rest);
     return equivalent ? result : if_proved(result);
@@ -161,18 +159,15 @@ outcome qn_by_concavity(prover *p, const goal *g, const variables *x)
     return result;
 }
 
-/* Whether t has a value at every point of the domains. */
-static bool is_total(prover *p, const goal *g, term t)
+typedef struct {
+    prover *p;
+    const goal *g;
+} lemma_source;
+
+static bool is_proved(term t, int signs, void *data)
 {
-    g_autoptr(GPtrArray) subterms = qn_term_subterms(&t, 1);
-    bool total = !(t->kinds & (BIT(TERM_POW) | BIT(TERM_SUM) | BIT(TERM_INVALID)));
-    for (guint i = 0; i < subterms->len && total; i++) {
-        term u = subterms->pdata[i];
-        total = u->kind != TERM_LOG || qn_prove_signs(p, g, term_operand(u, 0), SIGN_POSITIVE);
-        for (size_t j = 0; u->kind == TERM_MUL && j < u->length && total; j++)
-            total = qn_prove_signs(p, g, u->parts[j].term, smooth_signs(u->parts[j].weight));
-    }
-    return total;
+    const lemma_source *source = data;
+    return qn_prove_signs(source->p, source->g, t, signs);
 }
 
 /* A convex function is least where its slope is zero, even if that is outside the domain: the
@@ -187,7 +182,8 @@ outcome qn_by_minimum(prover *p, const goal *g, const variables *x)
              f = qn_term_substitute(g->any[0].f, slot, inside);
         term slope = qn_term_derivative(f, slot),
              least = qn_term_solve(slope, qn_term_si(p->store, 0), slot);
-        if (!least || term_uses(least, slot) || !is_total(p, g, least) ||
+        if (!least || term_uses(least, slot) ||
+            !qn_term_is_total(least, is_proved, &(lemma_source){p, g}) ||
             (positive && !qn_prove_signs(p, g, least, SIGN_POSITIVE)) ||
             qn_evident_signs(qn_term_substitute(slope, slot, least)) != SIGN_ZERO ||
             !qn_prove_signs(p, g, qn_term_derivative(slope, slot), SIGN_NONNEGATIVE) ||
@@ -238,6 +234,41 @@ static term next_value(prover *p, const goal *g, term f, term n)
     return next;
 }
 
+/* f(n), with the summands that hold no sum taken at n + 1. */
+static term look_ahead(term f, term n)
+{
+    term ahead = f;
+    for (size_t i = 0; f->kind == TERM_ADD && i < f->length; i++) {
+        term part = qn_term_scale(f->parts[i].term, f->parts[i].weight);
+        if (!term_has(part, TERM_SUM))
+            ahead = qn_term_add(qn_term_sub(ahead, part),
+                                qn_term_substitute(part, n->slot, qn_term_add_si(n, 1)));
+    }
+    return ahead;
+}
+
+/* Whether f(n + 1) - f(n) has these signs wherever n and n + 1 are both in the domain. */
+static bool each_step_has(prover *p, const goal *g, term f, term n, int signs)
+{
+    domain before = n->domain;
+    before.end[1] = before.end[1] ? qn_term_add_si(before.end[1], -1) : NULL;
+    term m = qn_term_variable(p->store, n->slot, &before), next = next_value(p, g, f, m);
+    return next &&
+           qn_prove_signs(p, g, qn_term_sub(next, qn_term_substitute(f, n->slot, m)), signs);
+}
+
+/* A claim may be too weak to carry itself: log n <= H(n) follows from log(n + 1) <= H(n). With no
+   last n, that stronger term is defined wherever f is. */
+static bool stronger_claim_holds(prover *p, const goal *g, term n)
+{
+    term f = g->any[0].f, ahead = n->domain.end[1] ? f : look_ahead(f, n);
+    return ahead != f && is_order(g->any[0].signs) &&
+           qn_prove_signs(p, g, qn_term_sub(f, ahead), SIGN_NONNEGATIVE) &&
+           each_step_has(p, g, ahead, n, SIGN_NONNEGATIVE) &&
+           qn_prove_signs(p, g, qn_term_substitute(ahead, n->slot, n->domain.end[0]),
+                          g->any[0].signs);
+}
+
 /* From the first value of n, and f(n + 1) - f(n) >= 0 (or = 0). This takes f to be defined at
    every n, which is known only of a total goal. */
 outcome qn_by_induction(prover *p, const goal *g, const variables *x)
@@ -248,15 +279,11 @@ outcome qn_by_induction(prover *p, const goal *g, const variables *x)
         term n = x->at[i];
         if (!n->domain.integer || !n->domain.end[0] || !qn_term_find(f, TERM_SUM, n->slots))
             continue;
-        domain before = n->domain;
-        before.end[1] = before.end[1] ? qn_term_add_si(before.end[1], -1) : NULL;
-        term m = qn_term_variable(p->store, n->slot, &before),
-             now = qn_term_substitute(f, n->slot, m);
-        term next = next_value(p, g, f, m);
         p->used |= BIT(USED_INDUCTION);
-        if (next && qn_prove_signs(p, g, qn_term_sub(next, now),
-                                   signs == SIGN_ZERO ? signs : SIGN_NONNEGATIVE))
+        if (each_step_has(p, g, f, n, signs == SIGN_ZERO ? signs : SIGN_NONNEGATIVE))
             return decide_at(p, g, n, n->domain.end[0], signs);
+        if (stronger_claim_holds(p, g, n))
+            return HOLDS;
     }
     return OPEN;
 }

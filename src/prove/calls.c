@@ -81,14 +81,26 @@ static term logarithm(lowering *l, term u)
     return qn_term_log(u);
 }
 
+/* At a negative integer n, the pole of gamma(n + 1) is avoided by C(n, k) = (-1)^k C(k-n-1, k). */
+static term binomial_by_gammas(lowering *l, const term *arguments)
+{
+    term n = arguments[0], k = arguments[1];
+    if (k->integer && term_is(k, SIGN_NONNEGATIVE) && term_is(n, SIGN_NEGATIVE))
+        return apply_formula(l, "(-1)^x2*gamma(x2 - x1)*rgamma(x2 + 1)*rgamma(-x1)", "", arguments,
+                             2);
+    if (k->integer && (qn_term_add_si(n, 1)->signs & SIGN_NONPOSITIVE))
+        l->wanted |= k->slots;
+    return apply_formula(l, "gamma(x1 + 1)*rgamma(x2 + 1)*rgamma(x1 - x2 + 1)",
+                         "a binomial of a negative integer over a number that is not whole",
+                         arguments, 2);
+}
+
 /* A polynomial in n for a whole number k, and otherwise a quotient of gammas. */
 static term binomial(lowering *l, const term *arguments)
 {
     term n = arguments[0], k = arguments[1];
     if (!term_is_whole_number(k) || fmpq_cmp_si(k->value, MAX_FALLING_FACTORS) > 0)
-        return apply_formula(l, "gamma(x1 + 1)*rgamma(x2 + 1)*rgamma(x1 - x2 + 1)",
-                             "a binomial of a negative integer over no small whole number",
-                             arguments, 2);
+        return binomial_by_gammas(l, arguments);
     if (fmpq_sgn(k->value) < 0)
         return qn_term_si(l->store, 0);
     collector product;

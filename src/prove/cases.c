@@ -73,15 +73,23 @@ outcome qn_by_branches(prover *p, const goal *g, const variables *x)
     return result;
 }
 
+static bool may_depend_on_parity(const goal *g, term n)
+{
+    for (size_t i = 0; i < g->count; i++) {
+        term f = g->any[i].f, wave = qn_term_find(f, TERM_COS, n->slots);
+        wave = wave ? wave : qn_term_find(f, TERM_SIN, n->slots);
+        if ((wave && term_has(wave, TERM_PI)) || qn_term_find(f, TERM_FLOOR, n->slots))
+            return true;
+    }
+    return false;
+}
+
 /* (-1)^n, which is cos(pi n), and floor(n/2) go away when n is 2m or 2m + 1. */
 outcome qn_by_parity(prover *p, const goal *g, const variables *x)
 {
-    term f = g->any[0].f;
     for (size_t i = 0; i < x->count; i++) {
-        term n = x->at[i], wave = qn_term_find(f, TERM_COS, n->slots);
-        wave = wave ? wave : qn_term_find(f, TERM_SIN, n->slots);
-        if (!n->domain.integer ||
-            !((wave && term_has(wave, TERM_PI)) || qn_term_find(f, TERM_FLOOR, n->slots)))
+        term n = x->at[i];
+        if (!n->domain.integer || !may_depend_on_parity(g, n))
             continue;
         p->used |= BIT(USED_CASES);
         outcome result = HOLDS;
@@ -122,20 +130,44 @@ static term find_zero(term t, term variable, bool ends_too)
     return NULL;
 }
 
+/* A sum of a polynomial has a closed form once the point where it turns empty is set apart. */
+outcome qn_by_empty_sums(prover *p, const goal *g, const variables *x)
+{
+    term sum = qn_term_find(g->any[0].f, TERM_SUM, x->slots);
+    if (!sum || qn_term_degree(term_operand(sum, 3), term_operand(sum, 0)->slot) < 0)
+        return OPEN;
+    term count = qn_term_add_si(qn_term_sub(term_operand(sum, 2), term_operand(sum, 1)), 1);
+    for (size_t i = 0; i < x->count; i++) {
+        term zero = find_zero(count, x->at[i], true);
+        if (zero)
+            return split_at(p, g, x->at[i], zero);
+    }
+    return OPEN;
+}
+
+/* Where the base of the power is 0, or the exponent if the base is a constant. */
+static term find_edge(term power, term variable)
+{
+    term base = term_operand(power, 0), zero = find_zero(base, variable, true);
+    return zero || base->slots ? zero : find_zero(term_operand(power, 1), variable, true);
+}
+
 /* x^y is exp(y log x) once the points where x = 0 are set apart. */
 outcome qn_by_powers(prover *p, const goal *g, const variables *x)
 {
     term power = qn_term_find(g->any[0].f, TERM_POW, x->slots);
     if (!power || (power->slots & ~x->slots))
         return OPEN;
-    term base = term_operand(power, 0), exponent = term_operand(power, 1);
-    for (size_t i = 0; i < x->count; i++) {
-        term zero = find_zero(base, x->at[i], true);
-        if (!zero && !base->slots)
-            zero = find_zero(exponent, x->at[i], true);
-        if (zero)
-            return split_at(p, g, x->at[i], zero);
+    g_autoptr(GPtrArray) subterms = qn_term_subterms(&g->any[0].f, 1);
+    for (guint k = 0; k < subterms->len; k++) {
+        term t = subterms->pdata[k];
+        for (size_t i = 0; t->kind == TERM_POW && t->slots && i < x->count; i++) {
+            term edge = find_edge(t, x->at[i]);
+            if (edge)
+                return split_at(p, g, x->at[i], edge);
+        }
     }
+    term base = term_operand(power, 0), exponent = term_operand(power, 1);
     if (!qn_prove_signs(p, g, base, SIGN_POSITIVE))
         return OPEN;
     goal plain = *g;

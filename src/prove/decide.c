@@ -51,13 +51,15 @@ static outcome run_methods(prover *p, const goal *g)
 {
     /* clang-format off */
     static method *const for_one[] = {
-        by_probing, by_dropping, qn_by_roots, qn_by_induction, qn_by_line, qn_by_factors,
-        qn_by_renaming, qn_by_enumeration, qn_by_parity, qn_by_powers, qn_by_period, qn_by_branches,
-        qn_by_monotony, qn_by_z3_exactly, qn_by_logarithms, qn_by_z3_loosely, NULL};
+        by_probing, by_dropping, qn_by_roots, qn_by_empty_sums, qn_by_induction, qn_by_line,
+        qn_by_factors, qn_by_renaming, qn_by_enumeration, qn_by_parity, qn_by_powers, qn_by_period,
+        qn_by_branches, qn_by_monotony, qn_by_z3_exactly, qn_by_logarithms, qn_by_z3_loosely, NULL};
     static method *const for_several[] = {
         by_probing, qn_by_factors, by_dropping, qn_by_enumeration, qn_by_parity, qn_by_powers,
-        qn_by_induction, qn_by_scaling, qn_by_renaming, qn_by_reciprocal, qn_by_branches, qn_by_boxes, qn_by_z3_exactly, qn_by_monotony, qn_by_concavity, qn_by_minimum,
-        qn_by_zero_lines, qn_by_logarithms, qn_by_peeling, qn_by_period, qn_by_z3_loosely, NULL};
+        qn_by_empty_sums, qn_by_induction, qn_by_scaling, qn_by_renaming, qn_by_reciprocal,
+        qn_by_branches, qn_by_boxes, qn_by_z3_exactly, qn_by_monotony, qn_by_concavity,
+        qn_by_minimum, qn_by_zero_lines, qn_by_logarithms, qn_by_peeling, qn_by_period,
+        qn_by_z3_loosely, NULL};
     /* clang-format on */
     variables x = qn_goal_variables(g);
     if (x.count == 0)

@@ -240,8 +240,8 @@ term qn_term_abs(term u)
         return qn_product_finish(&product);
     }
     int signs = u->slots ? SIGN_ANY : qn_constant_signs(u);
-    if (signs != SIGN_ANY)
-        return signs == SIGN_NEGATIVE ? qn_term_neg(u) : u;
+    if ((signs & SIGN_NONZERO) != SIGN_NONZERO)
+        return signs & SIGN_NEGATIVE ? qn_term_neg(u) : u;
     return unary(TERM_ABS, looks_negative(u) ? qn_term_neg(u) : u);
 }
 

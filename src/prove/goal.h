@@ -145,7 +145,7 @@ method qn_by_monotony, qn_by_concavity, qn_by_minimum, qn_by_induction;  /* calc
 method qn_by_factors, qn_by_logarithms, qn_by_scaling, qn_by_reciprocal; /* transform.c */
 method qn_by_period, qn_by_renaming;
 method qn_by_enumeration, qn_by_branches, qn_by_parity, qn_by_powers; /* cases.c */
-method qn_by_zero_lines, qn_by_peeling;
+method qn_by_empty_sums, qn_by_zero_lines, qn_by_peeling;
 
 void qn_smt_free(smt_solver *smt);
 

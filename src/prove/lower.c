@@ -164,12 +164,13 @@ static term lower_open_loop(lowering *l, const qn_expr *loop, term first, term l
     term sum = qn_term_sum(index, first, last, product ? qn_term_log(body) : body);
     l->context.count = count;
     l->sums--;
-    if (term_has(sum, TERM_SUM) || !last)
+    if (term_has(sum, TERM_SUM) || sum->kind == TERM_SERIES)
         l->wanted |= first->slots | (last ? last->slots : sum->slots);
-    if (!last && (sum->slots || !qn_interval_is_finite(&sum->range)))
+    if (sum->kind == TERM_SERIES && (sum->slots || !qn_interval_is_finite(&sum->range)))
         return qn_lower_fail(l, QN_LIMIT,
                              sum->slots
-                                 ? "a sum to infinity cannot have variables besides its index"
+                                 ? "a sum to infinity cannot have variables besides its index, "
+                                   "unless it is plainly geometric"
                                  : "a sum to infinity is not seen to converge absolutely");
     return product ? qn_term_exp(sum) : sum;
 }

@@ -50,6 +50,7 @@ void qn_attempt_clear(attempt *a)
 typedef struct {
     attempt *attempt;
     GArray *open;
+    GArray *claims; /* the first goal of each instance */
     slong instances;
 } agenda;
 
@@ -74,6 +75,7 @@ static int variable_to_enumerate(domain *values, const instance *at, size_t coun
 
 static void add_instance(agenda *todo, const instance *at)
 {
+    g_array_append_vals(todo->claims, at->goals->data, 1);
     g_array_prepend_vals(todo->open, at->obligations->data, at->obligations->len);
     for (guint i = 0; i < at->goals->len; i++)
         g_array_append_val(todo->open, ((obligation){g_array_index(at->goals, goal, i), NULL}));
@@ -156,6 +158,25 @@ static char *explain_doubt(const agenda *todo)
                  : g_strdup_printf("neither a proof nor a counterexample was found (%s)", cause);
 }
 
+/* Whether a quick look shows that no point meets the assumptions of any comparison. */
+static bool is_vacuous(prover *p, const GArray *claims)
+{
+    prover quick;
+    qn_prover_init(&quick, p->store);
+    quick.smt = p->smt;
+    bool vacuous = claims->len > 0;
+    for (guint i = 0; i < claims->len && vacuous; i++) {
+        const goal *g = &g_array_index(claims, goal, i);
+        goal unmet = {.count = g->count - 1, .depth = 1};
+        for (size_t k = 1; k < g->count; k++)
+            unmet.any[k - 1] = g->any[k];
+        vacuous = unmet.count > 0 && qn_goal_decide(&quick, &unmet) == HOLDS;
+    }
+    p->smt = g_steal_pointer(&quick.smt);
+    qn_prover_clear(&quick);
+    return vacuous;
+}
+
 static void run_rounds(agenda *todo)
 {
     prover *p = &todo->attempt->prover;
@@ -175,12 +196,18 @@ static void run_rounds(agenda *todo)
     if (p->refuted)
         return;
     proof->verdict = todo->open->len ? QN_VERDICT_UNDECIDED : QN_VERDICT_PROVED;
-    proof->reason = todo->open->len ? explain_doubt(todo) : name_methods(p->used);
+    if (todo->open->len)
+        proof->reason = explain_doubt(todo);
+    else if (!todo->attempt->allows_empty && is_vacuous(p, todo->claims))
+        proof->reason = g_strdup("vacuously: no point meets the ranges and assumptions");
+    else
+        proof->reason = name_methods(p->used);
 }
 
 qn_status qn_attempt_decide(attempt *a, const setting *s, qn_error *err)
 {
-    agenda todo = {a, g_array_new(FALSE, FALSE, sizeof(obligation)), 0};
+    g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(goal));
+    agenda todo = {a, g_array_new(FALSE, FALSE, sizeof(obligation)), claims, 0};
     qn_error cause = {0};
     qn_status status = fill_agenda(&todo, s, &cause);
     if (status == QN_OK)

@@ -195,6 +195,31 @@ slong qn_term_degree(term t, int slot)
     return degree_of(t, slot, known);
 }
 
+int qn_smooth_signs(const fmpq_t exponent)
+{
+    return !is_whole(exponent) ? SIGN_POSITIVE : fmpq_sgn(exponent) < 0 ? SIGN_NONZERO : SIGN_ANY;
+}
+
+static bool is_plainly(term t, int signs, void *data)
+{
+    (void)data;
+    return term_is(t, signs);
+}
+
+bool qn_term_is_total(term t, sign_test *test, void *data)
+{
+    test = test ? test : is_plainly;
+    g_autoptr(GPtrArray) subterms = qn_term_subterms(&t, 1);
+    bool total = !(t->kinds & (BIT(TERM_POW) | BIT(TERM_SUM) | BIT(TERM_INVALID)));
+    for (guint i = 0; i < subterms->len && total; i++) {
+        term u = subterms->pdata[i];
+        total = u->kind != TERM_LOG || test(term_operand(u, 0), SIGN_POSITIVE, data);
+        for (size_t j = 0; u->kind == TERM_MUL && j < u->length && total; j++)
+            total = test(u->parts[j].term, qn_smooth_signs(u->parts[j].weight), data);
+    }
+    return total;
+}
+
 term qn_term_find(term t, term_kind kind, guint32 slots)
 {
     if (!term_has(t, kind) || !(t->slots & slots))

@@ -1,6 +1,7 @@
 /* Sums whose limits are not both numbers, and series. A sum is empty, and 0, if its upper limit is
    below its lower. */
 
+#include "prove/canonical.h"
 #include "prove/constant.h"
 #include "prove/evaluate.h"
 #include "prove/expansion.h"
@@ -44,16 +45,43 @@ static term sum_polynomial(term index, term first, term count, term body, slong 
     return sum;
 }
 
+static bool is_below_one(term t)
+{
+    return qn_evident_signs(qn_term_add_si(t, -1)) == SIGN_NEGATIVE ||
+           (t->kind == TERM_EXP && qn_evident_signs(term_operand(t, 0)) == SIGN_NEGATIVE);
+}
+
+/* If body(k + 1) = r body(k) with |r| < 1, the series is body(first) / (1 - r). */
+static term sum_series(term index, term first, term body)
+{
+    term next = qn_term_substitute(body, index->slot, qn_term_add_si(index, 1));
+    term ratio = qn_term_canonical(qn_term_div(next, body));
+    if (!term_uses(ratio, index->slot) && qn_term_is_total(ratio, NULL, NULL) &&
+        is_below_one(qn_term_abs(ratio)) &&
+        qn_evident_signs(qn_term_sub(next, qn_term_mul(ratio, body))) == SIGN_ZERO)
+        return qn_term_div(qn_term_substitute(body, index->slot, first),
+                           qn_term_add_si(qn_term_neg(ratio), 1));
+    return qn_term_of_operands(TERM_SERIES, (term[]){index, first, body}, 3);
+}
+
+/* An empty sum is 0 even where its body is undefined, but the closed form is not: that of the sum
+   of 1/n over k from 1 to n is n/n, which becomes 1. */
+static bool closed_form_applies(term count, term body)
+{
+    return term_is(count, SIGN_POSITIVE) ||
+           (term_is(count, SIGN_NONNEGATIVE) && qn_term_is_total(body, NULL, NULL));
+}
+
 term qn_term_sum(term index, term first, term last, term body)
 {
     if (!last)
-        return qn_term_of_operands(TERM_SERIES, (term[]){index, first, body}, 3);
+        return sum_series(index, first, body);
     term count = qn_term_add_si(qn_term_sub(last, first), 1);
     if (term_is(count, SIGN_NONPOSITIVE))
         return qn_term_si(body->store, 0);
     slong degree = qn_term_degree(body, index->slot);
     slong few = term_count(count, MAX_UNROLLED);
-    if (degree >= 0 && degree <= MAX_CLOSED_DEGREE && term_is(count, SIGN_NONNEGATIVE))
+    if (degree >= 0 && degree <= MAX_CLOSED_DEGREE && closed_form_applies(count, body))
         return sum_polynomial(index, first, count, body, degree);
     if (few >= 0)
         return unroll(index, first, few, body);

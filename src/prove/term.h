@@ -252,6 +252,12 @@ term qn_term_solve(term t, term value, int slot);
 GPtrArray *qn_term_subterms(const term *roots, size_t count);
 /* The degree of t as it is written, or -1 unless it is a polynomial in the variable. */
 slong qn_term_degree(term t, int slot);
+/* The signs of a base at which this power of it is smooth. */
+int qn_smooth_signs(const fmpq_t exponent);
+/* Whether t has a value at every point, as far as `test` can show that operands have only certain
+   signs. NULL stands for the signs that are known without any search. */
+typedef bool sign_test(term t, int signs, void *data);
+bool qn_term_is_total(term t, sign_test *test, void *data);
 /* The first subterm of this kind that uses one of the slots, or NULL. */
 term qn_term_find(term t, term_kind kind, guint32 slots);
 

@@ -8,6 +8,8 @@
 #define GUARD_DIGITS 3
 /* A threshold this much smaller again than the last digit is not told from 0. */
 #define NEGLIGIBLE_DIGITS 32
+/* A claim that fails within 10^-this of an open start is taken to hold on no stretch at all. */
+#define SHORTEST_DIGITS 1000
 /* After this many steps that all went one way, the end that stayed may be the answer itself. */
 #define PATIENCE 5
 
@@ -331,14 +333,48 @@ static void find_best(search *s)
                  g_strdup_printf("the claim is false for every %s %s", values, name));
 }
 
+/* Failures have come as near the start as the digits can tell, but the claim may yet hold at the
+   start itself, or on a far shorter stretch. Returns the verdict on that. */
+static qn_verdict try_start(search *s)
+{
+    term point = s->range.end[s->start];
+    if (s->range.open[s->start]) {
+        term offset = qn_term_power_si(qn_term_si(s->store, 10), -SHORTEST_DIGITS, 1);
+        point = s->start ? qn_term_sub(point, offset) : qn_term_add(point, offset);
+    }
+    if (s->start ? !qn_constant_less(s->fails, point) : !qn_constant_less(point, s->fails))
+        return QN_VERDICT_REFUTED;
+    if (!s->range.open[s->start])
+        return step(s, point);
+
+    /* The earlier witness is the more readable. */
+    term fails = s->fails;
+    qn_proof counterexample = s->result->counterexample;
+    qn_proof_init(&s->result->counterexample);
+    qn_verdict verdict = step(s, point);
+    qn_proof_clear(&s->result->counterexample);
+    s->result->counterexample = counterexample;
+    s->fails = fails;
+    return verdict;
+}
+
 static void find_extent(search *s)
 {
     if (step(s, NULL) == QN_VERDICT_PROVED) {
         conclude(s, QN_VERDICT_PROVED, g_strdup("the claim holds on the whole range"));
         return;
     }
-    if (!bisect(s) || !s->fails)
+    bool close = bisect(s) && s->fails;
+    if (close && !s->holds) {
+        qn_verdict verdict = try_start(s);
+        close = verdict == QN_VERDICT_REFUTED || (verdict == QN_VERDICT_PROVED && bisect(s));
+    }
+    if (!close)
         conclude(s, QN_VERDICT_UNDECIDED, g_strdup(STOPPED));
+    else if (!s->holds && s->range.open[s->start])
+        conclude(s, QN_VERDICT_REFUTED,
+                 g_strdup_printf("the claim fails within 1e-%d of the start of the range",
+                                 SHORTEST_DIGITS));
     else if (!s->holds)
         conclude(s, QN_VERDICT_REFUTED, g_strdup("the claim fails from the start of the range"));
     else

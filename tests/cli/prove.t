@@ -41,6 +41,25 @@ $ quench prove 'x^2 >= C' --for 'x in [-1,1]' --best C --format json | jq -c '[.
 ["proved","0"]
 $ quench prove 'x^2 >= x' --largest x >/dev/null; echo $?
 1
+$ quench prove 'x <= 1+10^-30' --for 'x in [1,2]' --largest x --format json | jq -c '[.verdict, .holds_at.exact]'
+["proved","1"]
+$ quench prove 'x < 10^-100' --largest x --digits 3 --format json | jq -c '[.verdict, .largest.decimal]'
+["proved","1.00e-100"]
+
+A claim about no point at all says so.
+
+$ quench prove 'x > 5' --for 'x in [0,1]' --if 'x > 2'
+verdict = proved
+reason  = vacuously: no point meets the ranges and assumptions
+
+A geometric series is summed only where it converges.
+
+$ quench prove 'sum(k=0,oo,x^k) == 1/(1-x)' --for 'x in (0,2)' 2>&1
+quench prove: a sum to infinity cannot have variables besides its index...
+[3]
+$ quench prove 'sum(k=0,oo,(-1)^k) == 1/2' 2>&1
+quench prove: a sum to infinity is not seen to converge absolutely
+[3]
 
 Refusals.
 
