@@ -18,7 +18,8 @@ static outcome decide_on(prover *p, const goal *g, term variable, domain range)
 static outcome split_at(prover *p, const goal *g, term variable, term point)
 {
     goal deeper = *g;
-    deeper.depth++;
+    /* Taking off an end is no guess, and can be done only once. */
+    deeper.depth += point != variable->domain.end[0] && point != variable->domain.end[1];
     p->used |= BIT(USED_CASES);
     outcome result =
         decide_on(p, &deeper, variable, (domain){{point, point}, {false, false}, false});

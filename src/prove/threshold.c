@@ -1,7 +1,7 @@
 /* Best constants and largest ranges, by bisection. Every step is a whole proof or refutation, so
    the enclosure is rigorous wherever the search stops. */
 
-#include "prove/claim.h"
+#include "prove/threshold.h"
 
 #include <quench/number.h>
 
@@ -12,20 +12,6 @@
 #define SHORTEST_DIGITS 1000
 /* After this many steps that all went one way, the end that stayed may be the answer itself. */
 #define PATIENCE 5
-
-typedef struct {
-    parsed_claim claim;
-    term_store *store; /* holds the numbers of the search; each step has a store of its own */
-    int slot;
-    domain range;
-    slong digits;
-    double reserve; /* the seconds kept for the last step */
-    int start;      /* the end from which the range grows, or -1 in the search for a constant */
-    term holds, fails;
-    qn_threshold *result;
-    qn_status status;
-    qn_error *err;
-} search;
 
 void qn_threshold_init(qn_threshold *threshold)
 {
@@ -43,20 +29,7 @@ void qn_threshold_clear(qn_threshold *threshold)
     qn_proof_clear(&threshold->counterexample);
 }
 
-static term copy_to(term_store *store, term number)
-{
-    return number ? qn_term_number(store, number->value) : NULL;
-}
-
-static domain copy_domain(term_store *store, domain range)
-{
-    range.end[0] = copy_to(store, range.end[0]);
-    range.end[1] = copy_to(store, range.end[1]);
-    return range;
-}
-
-/* The attempt gets this share of the time that is left. */
-static void start_attempt(attempt *a, const search *s, qn_proof *proof, double share)
+void qn_search_start_attempt(attempt *a, const search *s, qn_proof *proof, double share)
 {
     double seconds = share * qn_store_seconds_left(s->store);
     qn_attempt_init(a, &s->claim, proof,
@@ -78,13 +51,12 @@ static term failing_value(const search *s, const qn_coordinate *x)
     return value;
 }
 
-/* Decides the claim at the point, or from the start up to it (NULL: to the end of the range). */
-static qn_verdict step(search *s, term point)
+qn_verdict qn_search_step(search *s, term point)
 {
     qn_proof proof;
     attempt a;
     qn_proof_init(&proof);
-    start_attempt(&a, s, &proof, 0.4);
+    qn_search_start_attempt(&a, s, &proof, 0.4);
     setting at = {0};
     domain part = s->range;
     if (s->start < 0) {
@@ -114,13 +86,12 @@ static qn_verdict step(search *s, term point)
     return verdict;
 }
 
-static bool may_go_on(const search *s)
+bool qn_search_may_go_on(const search *s)
 {
     return s->status == QN_OK && qn_store_seconds_left(s->store) > s->reserve;
 }
 
-/* A step this long from x does not show in the digits that were asked for. */
-static term tolerance_at(const search *s, term x)
+term qn_search_tolerance(const search *s, term x)
 {
     if (s->range.integer)
         return qn_term_si(s->store, 1);
@@ -135,13 +106,14 @@ static bool is_close(const search *s, term a, term b)
     if (!a || !b)
         return false;
     term gap = qn_term_abs(qn_term_sub(a, b));
-    if (!qn_constant_less(tolerance_at(s, a), gap) || !qn_constant_less(tolerance_at(s, b), gap))
+    if (!qn_constant_less(qn_search_tolerance(s, a), gap) ||
+        !qn_constant_less(qn_search_tolerance(s, b), gap))
         return true;
     qn_number first = {0}, second = {0};
     qn_number_set_fmpq(&first, a->value, s->digits + 1);
     qn_number_set_fmpq(&second, b->value, s->digits + 1);
     bool alike = !s->range.integer && g_str_equal(first.decimal, second.decimal) &&
-                 qn_constant_less(gap, qn_term_scale_si(tolerance_at(s, a), 100, 1));
+                 qn_constant_less(gap, qn_term_scale_si(qn_search_tolerance(s, a), 100, 1));
     qn_number_clear(&first);
     qn_number_clear(&second);
     return alike;
@@ -177,21 +149,20 @@ static term middle_of(const search *s, const domain *gap)
 static bool step_beside(search *s, term x)
 {
     bool decided = false;
-    for (slong sign = -1; sign <= 1 && may_go_on(s); sign += 2) {
-        term point =
-            qn_term_add(x, qn_term_scale_si(tolerance_at(s, x), sign, s->range.integer ? 1 : 4));
+    for (slong sign = -1; sign <= 1 && qn_search_may_go_on(s); sign += 2) {
+        term point = qn_term_add(
+            x, qn_term_scale_si(qn_search_tolerance(s, x), sign, s->range.integer ? 1 : 4));
         domain gap = doubtful(s);
         if (qn_domain_contains(&gap, point))
-            decided |= step(s, point) != QN_VERDICT_UNDECIDED;
+            decided |= qn_search_step(s, point) != QN_VERDICT_UNDECIDED;
     }
     return decided;
 }
 
-/* Returns whether the gap was closed. */
-static bool bisect(search *s)
+bool qn_search_bisect(search *s)
 {
     qn_verdict last = QN_VERDICT_UNDECIDED;
-    for (int run = 0; may_go_on(s);) {
+    for (int run = 0; qn_search_may_go_on(s);) {
         domain gap = doubtful(s);
         if (is_close(s, gap.end[0], gap.end[1]))
             return true;
@@ -204,7 +175,7 @@ static bool bisect(search *s)
         term middle = middle_of(s, &gap);
         if (!qn_domain_contains(&gap, middle))
             return false;
-        qn_verdict verdict = step(s, middle);
+        qn_verdict verdict = qn_search_step(s, middle);
         /* The likeliest cause of doubt is that the middle is the very threshold. */
         if (verdict == QN_VERDICT_UNDECIDED && !step_beside(s, middle))
             return false;
@@ -214,92 +185,7 @@ static bool bisect(search *s)
     return false;
 }
 
-/* Looks for one value that holds and one that fails, among positive values first. */
-static bool bracket(search *s)
-{
-    static const slong exponents[] = {0, 2, -2, 8, -8, 32, -32, 256, -256};
-    const size_t count = G_N_ELEMENTS(exponents);
-    g_autoptr(GPtrArray) points = g_ptr_array_new();
-    for (size_t i = 0; i < 2 * count; i++) {
-        term size = qn_term_power_si(qn_term_si(s->store, 2), exponents[i % count], 1);
-        g_ptr_array_add(points, (gpointer)(i < count ? size : qn_term_neg(size)));
-    }
-    g_ptr_array_insert(points, 5, (gpointer)qn_term_si(s->store, 0));
-    g_ptr_array_insert(points, 1, (gpointer)qn_domain_sample(s->store, &s->range));
-    for (int side = 0; side < 2; side++) {
-        term end = s->range.end[side];
-        if (end && s->range.open[side])
-            end = qn_term_add(end, qn_term_scale_si(tolerance_at(s, end), side ? -1 : 1, 1));
-        g_ptr_array_add(points, (gpointer)end);
-    }
-    for (guint i = 0; i < points->len && may_go_on(s) && !(s->holds && s->fails); i++) {
-        term point = points->pdata[i];
-        if (point && point != s->holds && point != s->fails && qn_domain_contains(&s->range, point))
-            step(s, point);
-    }
-    return s->holds && s->fails;
-}
-
-/* Whether the witness of the attempt stays one for all values of the constant in the domain. */
-static bool witness_lasts(attempt *a, int slot, const domain *beyond)
-{
-    setting at = {0};
-    for (size_t i = 0; i < a->claim->variable_count; i++)
-        at.value[i] = (int)i == slot ? NULL : a->witness[i];
-    at.narrowed[slot] = beyond;
-    instance there;
-    prover p;
-    qn_prover_init(&p, a->prover.store);
-    p.effort = 1;
-    bool applies = qn_claim_instantiate(&there, a->claim, p.store, &at, NULL) == QN_OK,
-         fails = false;
-    for (guint i = 0; i < there.obligations->len && applies && !fails; i++) {
-        const goal *g = &g_array_index(there.obligations, obligation, i).goal;
-        fails = g->count == 1 && qn_prove_signs(&p, g, g->any[0].f, SIGN_ANY & ~g->any[0].signs);
-    }
-    for (guint i = 0; i < there.goals->len && applies; i++) {
-        const goal *g = &g_array_index(there.goals, goal, i);
-        for (size_t k = 1; k < g->count && i == 0; k++)
-            applies &= qn_prove_signs(&p, g, g->any[k].f, SIGN_ANY & ~g->any[k].signs);
-        fails = fails || qn_prove_signs(&p, g, g->any[0].f, SIGN_ANY & ~g->any[0].signs);
-    }
-    qn_prover_clear(&p);
-    qn_instance_clear(&there);
-    return applies && fails;
-}
-
-/* Bisection finds a place where the claim turns; that it never turns back needs a proof. Returns
-   the values for which there is one, in words, or NULL. */
-static const char *rule_out_beyond(search *s)
-{
-    qn_proof proof;
-    attempt a;
-    qn_proof_init(&proof);
-    start_attempt(&a, s, &proof, 1);
-    term_store *store = a.prover.store;
-    setting at = {0};
-    at.value[s->slot] = copy_to(store, s->fails);
-    int far = qn_constant_less(s->holds, s->fails);
-    domain beyond = copy_domain(store, s->range);
-    beyond.end[1 - far] = at.value[s->slot];
-    beyond.open[1 - far] = false;
-
-    const char *values = NULL;
-    if (qn_attempt_decide(&a, &at, NULL) == QN_OK && proof.verdict == QN_VERDICT_REFUTED) {
-        values = witness_lasts(&a, s->slot, &beyond) ? (far ? "larger" : "smaller") : NULL;
-        if (!values && !far && term_is(s->fails, SIGN_POSITIVE) &&
-            qn_domain_contains(&beyond, qn_term_si(store, 0))) {
-            beyond.end[0] = qn_term_si(store, 0);
-            beyond.open[0] = true;
-            values = witness_lasts(&a, s->slot, &beyond) ? "smaller positive" : NULL;
-        }
-    }
-    qn_attempt_clear(&a);
-    qn_proof_clear(&proof);
-    return values;
-}
-
-static void conclude(search *s, qn_verdict verdict, char *reason)
+void qn_search_conclude(search *s, qn_verdict verdict, char *reason)
 {
     s->result->verdict = verdict;
     s->result->reason = reason;
@@ -308,29 +194,6 @@ static void conclude(search *s, qn_verdict verdict, char *reason)
         fmpq_set(s->result->holds, s->holds->value);
     if ((s->result->has_fails = s->fails))
         fmpq_set(s->result->fails, s->fails->value);
-}
-
-static const char STOPPED[] = "the search met a value that it could not decide in time";
-
-static void find_best(search *s)
-{
-    if (!bracket(s)) {
-        conclude(s, QN_VERDICT_UNDECIDED,
-                 g_strdup_printf("no value was found at which the claim %s",
-                                 s->holds ? "fails" : "holds"));
-        return;
-    }
-    bool close = bisect(s);
-    const char *values = rule_out_beyond(s);
-    const char *name = s->claim.variables[s->slot].name;
-    if (!values)
-        conclude(s, QN_VERDICT_UNDECIDED,
-                 g_strdup("the claim turns here, but may hold again beyond"));
-    else if (!close)
-        conclude(s, QN_VERDICT_UNDECIDED, g_strdup(STOPPED));
-    else
-        conclude(s, QN_VERDICT_PROVED,
-                 g_strdup_printf("the claim is false for every %s %s", values, name));
 }
 
 /* Failures have come as near the start as the digits can tell, but the claim may yet hold at the
@@ -345,13 +208,13 @@ static qn_verdict try_start(search *s)
     if (s->start ? !qn_constant_less(s->fails, point) : !qn_constant_less(point, s->fails))
         return QN_VERDICT_REFUTED;
     if (!s->range.open[s->start])
-        return step(s, point);
+        return qn_search_step(s, point);
 
     /* The earlier witness is the more readable. */
     term fails = s->fails;
     qn_proof counterexample = s->result->counterexample;
     qn_proof_init(&s->result->counterexample);
-    qn_verdict verdict = step(s, point);
+    qn_verdict verdict = qn_search_step(s, point);
     qn_proof_clear(&s->result->counterexample);
     s->result->counterexample = counterexample;
     s->fails = fails;
@@ -360,26 +223,29 @@ static qn_verdict try_start(search *s)
 
 static void find_extent(search *s)
 {
-    if (step(s, NULL) == QN_VERDICT_PROVED) {
-        conclude(s, QN_VERDICT_PROVED, g_strdup("the claim holds on the whole range"));
+    if (qn_search_step(s, NULL) == QN_VERDICT_PROVED) {
+        qn_search_conclude(s, QN_VERDICT_PROVED, g_strdup("the claim holds on the whole range"));
         return;
     }
-    bool close = bisect(s) && s->fails;
+    bool close = qn_search_bisect(s) && s->fails;
     if (close && !s->holds) {
         qn_verdict verdict = try_start(s);
-        close = verdict == QN_VERDICT_REFUTED || (verdict == QN_VERDICT_PROVED && bisect(s));
+        close =
+            verdict == QN_VERDICT_REFUTED || (verdict == QN_VERDICT_PROVED && qn_search_bisect(s));
     }
     if (!close)
-        conclude(s, QN_VERDICT_UNDECIDED, g_strdup(STOPPED));
+        qn_search_conclude(s, QN_VERDICT_UNDECIDED, g_strdup(SEARCH_STOPPED));
     else if (!s->holds && s->range.open[s->start])
-        conclude(s, QN_VERDICT_REFUTED,
-                 g_strdup_printf("the claim fails within 1e-%d of the start of the range",
-                                 SHORTEST_DIGITS));
+        qn_search_conclude(s, QN_VERDICT_REFUTED,
+                           g_strdup_printf("the claim fails within 1e-%d of the start of the range",
+                                           SHORTEST_DIGITS));
     else if (!s->holds)
-        conclude(s, QN_VERDICT_REFUTED, g_strdup("the claim fails from the start of the range"));
+        qn_search_conclude(s, QN_VERDICT_REFUTED,
+                           g_strdup("the claim fails from the start of the range"));
     else
-        conclude(s, QN_VERDICT_PROVED,
-                 g_strdup_printf("the claim holds %s this value", s->start ? "from" : "up to"));
+        qn_search_conclude(
+            s, QN_VERDICT_PROVED,
+            g_strdup_printf("the claim holds %s this value", s->start ? "from" : "up to"));
 }
 
 static qn_status read_range(search *s, const char *name)
@@ -428,7 +294,7 @@ static qn_status find(qn_threshold *result, const qn_claim *claim, const char *n
     if (s.status == QN_OK)
         s.status = read_range(&s, name);
     if (s.status == QN_OK)
-        (start < 0 ? find_best : find_extent)(&s);
+        (start < 0 ? qn_search_for_best : find_extent)(&s);
     qn_claim_clear(&s.claim);
     qn_store_free(s.store);
     return s.status;
