@@ -181,6 +181,19 @@ outcome qn_by_reciprocal(prover *p, const goal *g, const variables *x)
     return changed && term_is_algebraic(g->any[0].f) ? if_proved(qn_goal_decide(p, &moved)) : OPEN;
 }
 
+/* Looks for a witness in the first period of the domain, which is unbounded. */
+static outcome refute_on_period(prover *p, const goal *g, term variable, term period)
+{
+    domain range = variable->domain;
+    int side = range.end[1] ? 0 : 1;
+    if (!range.end[1 - side])
+        range.end[1 - side] = qn_term_si(p->store, 0);
+    range.end[side] = (side ? qn_term_add : qn_term_sub)(range.end[1 - side], period);
+    range.open[side] = false;
+    goal first = qn_goal_restrict(g, variable, &range);
+    return qn_goal_decide(p, &first) == FAILS ? FAILS : OPEN;
+}
+
 /* If f(x + T) = f(x) as terms, one period stands for the whole line. */
 outcome qn_by_period(prover *p, const goal *g, const variables *x)
 {
@@ -201,7 +214,8 @@ outcome qn_by_period(prover *p, const goal *g, const variables *x)
             goal one = qn_goal_lemma(g, whole, g->any[0].signs);
             one = qn_goal_restrict(
                 &one, line, &(domain){{qn_term_si(p->store, 0), period}, {false, true}, false});
-            return if_proved(qn_goal_decide(p, &one));
+            outcome result = qn_goal_decide(p, &one);
+            return result == FAILS ? refute_on_period(p, g, x->at[i], period) : result;
         }
     }
     return OPEN;
