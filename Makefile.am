@@ -68,6 +68,9 @@ include am/claims.am
 include am/release.am
 include am/maintainer.am
 
+# BUILT_SOURCES does not serve a target that is named, as in `make quench`.
+$(quench_OBJECTS) $(libinternal_la_OBJECTS): | $(BUILT_SOURCES)
+
 src/cli/tool_list.h: Makefile
 	$(AM_V_GEN)$(MKDIR_P) src/cli && printf 'TOOL(%s)\n' $(TOOLS) >$@
 

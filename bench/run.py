@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 CASES = Path(__file__).parent / "cases"
+CORES = os.sched_getaffinity(0)
 NOT_INSTALLED = 77
 MEMORY_LIMIT = 16 << 30
 
@@ -25,10 +26,11 @@ def shell(command: str) -> list[str]:
 def reported_seconds(command: str, directory: str) -> float | None:
     if command == "-":
         return None
-    result = subprocess.run(shell(command), cwd=directory, stdout=subprocess.PIPE, text=True)
+    result = subprocess.run(shell(command), cwd=directory, capture_output=True, text=True)
     if result.returncode == NOT_INSTALLED:
         return None
-    result.check_returncode()
+    if result.returncode != 0:
+        raise RuntimeError(f"{command}: {result.stderr}")
     return float(result.stdout.split()[-1])
 
 
@@ -58,9 +60,10 @@ def duration(seconds: float | None) -> str:
 
 def measure(row: str) -> str:
     label, setup, command, library, peer_name, peer = row.split("\t")
+    os.sched_setaffinity(0, CORES if "--threads 2" in command else {max(CORES)})
     with tempfile.TemporaryDirectory() as directory:
         if setup != "-":
-            subprocess.run(shell(setup), cwd=directory, stdout=subprocess.DEVNULL, check=True)
+            subprocess.run(shell(setup), cwd=directory, capture_output=True, check=True)
         whole, memory = command_cost(command, directory)
         call = reported_seconds(library, directory)
         theirs = reported_seconds(peer, directory)
@@ -71,7 +74,6 @@ def measure(row: str) -> str:
 
 
 def main() -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     os.environ["PATH"] = f"{os.environ['QUENCH_BUILD']}/bench:{os.environ['PATH']}"
     names = sys.argv[1:] or sorted(path.stem for path in CASES.glob("*.tsv") if "-long" not in path.stem)

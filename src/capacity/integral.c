@@ -37,7 +37,7 @@ static bool far_hazard(acb_t hazard, const acb_t x, slong prec)
     acb_init(level);
     arb_get_mag_lower(distance, acb_realref(x));
     bool wide = mag_cmp_2exp_si(arb_radref(acb_realref(x)), -12) > 0;
-    bool applies = arb_is_positive(acb_realref(x)) && mag_cmp_2exp_si(distance, wide ? 0 : 10) > 0;
+    bool applies = arb_is_positive(acb_realref(x)) && mag_cmp_2exp_si(distance, wide ? 1 : 10) > 0;
     if (applies) {
         ulong levels = wide ? 0 : (ulong)prec / 8;
         mag_inv(rest, distance);
