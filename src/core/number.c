@@ -128,8 +128,14 @@ static void scale_by_ten(arb_t result, const arb_t x, const fmpz_t scale, int si
     fmpz_init(size);
     arb_init(power);
     fmpz_abs(size, scale);
-    arb_set_ui(power, 10);
-    arb_pow_fmpz(power, power, size, prec + (slong)fmpz_bits(size));
+    const slong working = prec + (slong)fmpz_bits(size);
+    if (fmpz_fits_si(size)) {
+        arb_ui_pow_ui(power, 10, fmpz_get_ui(size), working);
+    } else { /* a squaring for each bit would be slow */
+        arb_const_log10(power, working);
+        arb_mul_fmpz(power, power, size, working);
+        arb_exp(power, power, working);
+    }
     (sign * fmpz_sgn(scale) < 0 ? arb_div : arb_mul)(result, x, power, prec);
     fmpz_clear(size);
     arb_clear(power);
