@@ -26,6 +26,9 @@ static void qn_grammar_error(qn_syntax *syntax, const char *cause)
 {
     if (g_str_equal(cause, "memory exhausted"))
         qn_syntax_fail(syntax, QN_LIMIT, "nested too deeply");
+    else if (syntax->juxtaposed && syntax->goal != TOKEN_RANGE)
+        qn_syntax_fail(syntax, QN_BAD_INPUT,
+                       "an operator is missing: a product needs *, and a function its brackets");
     else
         qn_syntax_fail(syntax, QN_BAD_INPUT, cause);
 }

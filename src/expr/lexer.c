@@ -91,6 +91,19 @@ static int take_word(qn_expr **value, qn_syntax *syntax)
     return TOKEN_NAME;
 }
 
+static int refuse_character(qn_syntax *syntax)
+{
+    gunichar c = g_utf8_get_char_validated(syntax->next, -1);
+    char shown[8] = {0};
+    g_unichar_to_utf8(g_unichar_validate(c) && g_unichar_isgraph(c) ? c : 0xFFFD, shown);
+    const char *advice = c == '|'               ? "; write abs(x)"
+                         : g_unichar_isalpha(c) ? "; names are made of ASCII letters"
+                                                : "";
+    g_autofree char *cause = g_strdup_printf("'%s' is not understood%s", shown, advice);
+    qn_syntax_fail(syntax, QN_BAD_INPUT, cause);
+    return TOKEN_QN_GRAMMAR_error;
+}
+
 /* Signs of more than one byte, with those that come with text pasted from a paper. */
 static int take_sign(qn_expr **value, qn_syntax *syntax)
 {
@@ -127,12 +140,11 @@ static int take_sign(qn_expr **value, qn_syntax *syntax)
             *value = qn_expr_symbol(signs[i].name, strlen(signs[i].name));
         return signs[i].token;
     }
-    return (unsigned char)*syntax->next++;
+    return strchr("*![]=", *syntax->next) ? *syntax->next++ : refuse_character(syntax);
 }
 
-int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
+static int take_token(qn_expr **value, qn_syntax *syntax)
 {
-    *value = NULL;
     if (syntax->goal && !syntax->started) {
         syntax->started = true;
         return syntax->goal;
@@ -153,6 +165,16 @@ int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
         return TOKEN_QN_GRAMMAR_error;
     }
     return take_sign(value, syntax);
+}
+
+int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
+{
+    *value = NULL;
+    int token = take_token(value, syntax);
+    bool is_operand = token == TOKEN_NAME || token == TOKEN_NUMBER;
+    syntax->juxtaposed = syntax->after_operand && (is_operand || token == '(');
+    syntax->after_operand = is_operand || token == ')' || token == '!';
+    return token;
 }
 
 qn_status qn_syntax_parse(qn_syntax *syntax)

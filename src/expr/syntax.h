@@ -10,6 +10,7 @@ typedef struct {
     const char *next;
     int goal; /* the token that begins a statement or a range; 0 for an expression */
     bool started;
+    bool after_operand, juxtaposed; /* the last token ends an operand; it begins a second one */
     qn_expr *result;
     bool open[2], integer; /* of a range */
     qn_status status;

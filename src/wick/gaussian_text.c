@@ -110,10 +110,10 @@ static void set_parameters_aside(averager *a, GPtrArray *names, const char *cons
     guint kept = 0;
     for (guint i = 0; i < names->len; i++) {
         char *name = names->pdata[i];
-        if (g_ascii_strcasecmp(name, "i") == 0)
+        if (g_ascii_strcasecmp(name, "i") == 0 || g_str_equal(name, "Pi") ||
+            g_str_equal(name, "pi"))
             continue;
-        if ((declared && g_strv_contains(declared, name)) || g_str_equal(name, "Pi") ||
-            g_str_equal(name, "pi") ||
+        if ((declared && g_strv_contains(declared, name)) ||
             (has_couplings && !is_coupling(name) && row_of(a->known.covariance, name) < 0)) {
             g_ptr_array_add(a->parameters, name);
         } else {
@@ -121,11 +121,14 @@ static void set_parameters_aside(averager *a, GPtrArray *names, const char *cons
         }
     }
     g_ptr_array_set_size(names, (gint)kept);
+    if (g_hash_table_contains(a->names, "Pi") || g_hash_table_contains(a->names, "pi"))
+        g_ptr_array_add(a->parameters, "Pi");
     g_ptr_array_sort(a->parameters, compare_naturally);
     g_ptr_array_add(a->parameters, "I");
     for (guint i = 0; i < a->parameters->len; i++)
         g_hash_table_insert(a->known.places, a->parameters->pdata[i], GUINT_TO_POINTER(i + 1));
     g_hash_table_insert(a->known.places, "i", GUINT_TO_POINTER(a->parameters->len));
+    g_hash_table_insert(a->known.places, "pi", g_hash_table_lookup(a->known.places, "Pi"));
 }
 
 static qn_status assign_rows(averager *a, GPtrArray *random, qn_error *err)

@@ -141,7 +141,8 @@ static qn_status convert_constant(fmpq_mpoly_t f, const qn_expr *expr, const qn_
         fmpq_mpoly_scalar_mul_fmpq(f, f, im, named->ring);
         fmpq_mpoly_add_fmpq(f, f, re, named->ring);
     } else if (status == QN_BAD_INPUT) {
-        qn_error_prefix(err, "not a polynomial with rational coefficients");
+        qn_error_prefix(err,
+                        "not a polynomial (divisors, exponents and arguments must be rational)");
     }
     fmpq_clear(re);
     fmpq_clear(im);

@@ -29,3 +29,18 @@ quench wick: cannot read absent.csv: No such file or directory
 $ quench wick '(a+b+c+d+e+f+g+h+j+k)^1000'
 quench wick: the expanded polynomial needs over 1 EB of memory, ...
 [3]
+
+$ quench wick 'x^2*pi + Pi'
+value = 2*Pi
+
+$ quench wick '|x|'
+quench wick: column 1: '|' is not understood; write abs(x)
+[2]
+
+$ quench wick 'σ^2'
+quench wick: column 1: 'σ' is not understood; names are made of ASCII letters
+[2]
+
+$ quench wick '(x + 1)(x - 1)'
+quench wick: column 8: an operator is missing: ...
+[2]
