@@ -60,13 +60,14 @@ typedef struct {
     size_t shape[QN_NPY_MAX_RANK];
     size_t count;
     double *values;
-    double rounding; /* the relative precision of the file's type */
+    const double *imaginary; /* NULL unless the type is complex; in the memory of `values` */
+    double rounding;         /* the relative precision of the file's type */
 } qn_npy;
 
 QN_API bool qn_npy_has_magic(const char *bytes, size_t size);
 
-/* Reads the bytes of an .npy file of finite floats, integers or complex numbers without imaginary
-   part, in either byte order and in C or Fortran order. The caller frees array->values. */
+/* Reads the bytes of an .npy file of finite floats, integers or complex numbers, in either byte
+ * order and in C or Fortran order. The caller frees array->values. */
 QN_API qn_status qn_npy_parse(qn_npy *array, const char *bytes, size_t size, qn_error *err);
 
 /* Rows of a text as people save them: separated by commas, semicolons, tabs, bars or spaces, with

@@ -156,15 +156,24 @@ static qn_status read_text(qn_reader *reader, const char *bytes, size_t size)
     return qn_read_rows(reader, separated ? separated : text);
 }
 
+static qn_status require_real(const qn_npy *array, qn_error *err)
+{
+    for (size_t k = 0; array->imaginary && k < array->count; k++)
+        if (fabs(array->imaginary[k]) > 100 * array->rounding * fmax(fabs(array->values[k]), 1))
+            return qn_fail(err, QN_BAD_INPUT, "item %zu of the array is not real", k);
+    return QN_OK;
+}
+
 static qn_status read_npy(qn_reader *reader, const char *bytes, size_t size)
 {
     qn_npy array;
     qn_status status = qn_npy_parse(&array, bytes, size, reader->err);
-    if (status != QN_OK) {
+    if (status == QN_OK)
+        status = require_real(&array, reader->err);
+    if (status == QN_OK)
+        status = qn_read_array(reader, &array);
+    else
         qn_error_prefix(reader->err, "%s", reader->name);
-        return status;
-    }
-    status = qn_read_array(reader, &array);
     g_free(array.values);
     return status;
 }

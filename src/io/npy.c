@@ -112,19 +112,21 @@ static qn_status read_values(qn_npy *array, const char *data, size_t size, const
                        "%s: the array's shape needs %zu bytes, and there are %zu",
                        size < array->count * stride ? "the file is cut off" : "the file goes on",
                        array->count * stride, size);
-    QN_TRY(qn_require_memory((double)array->count * sizeof(double), "the array", err));
-    g_autofree double *values = g_new(double, array->count);
+    size_t numbers = size / type->size, parts = stride / type->size;
+    QN_TRY(qn_require_memory((double)numbers * sizeof(double), "the array", err));
+    g_autofree double *values = g_new(double, numbers);
     array->rounding = type->kind != 'i' && type->size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
-    for (size_t k = 0; k < array->count; k++, data += stride) {
+    for (size_t k = 0; k < array->count; k++) {
         size_t place = type->fortran_order ? transposed(array, k) : k;
-        values[place] = read_number(data, type);
-        if (!isfinite(values[place]))
-            return qn_fail(err, QN_BAD_INPUT, "item %zu of the array is %s, not a finite number",
-                           place, isnan(values[place]) ? "NaN" : "infinite");
-        if (type->kind == 'c' && !(fabs(read_number(data + type->size, type)) <=
-                                   100 * array->rounding * fmax(fabs(values[place]), 1)))
-            return qn_fail(err, QN_BAD_INPUT, "item %zu of the array is not real", place);
+        for (size_t part = 0; part < parts; part++, data += type->size) {
+            double number = values[part * array->count + place] = read_number(data, type);
+            if (!isfinite(number))
+                return qn_fail(err, QN_BAD_INPUT,
+                               "item %zu of the array is %s, not a finite number", place,
+                               isnan(number) ? "NaN" : "infinite");
+        }
     }
+    array->imaginary = type->kind == 'c' ? values + array->count : NULL;
     array->values = g_steal_pointer(&values);
     return QN_OK;
 }

@@ -120,6 +120,11 @@ static bool read_quotient(double *value, char *text)
     return true;
 }
 
+static bool looks_complex(const char *field)
+{
+    return g_regex_match_simple("[0-9.][ij]\\)?$", field, 0, 0);
+}
+
 qn_status qn_rows_double(double *value, const qn_rows *rows, size_t column, qn_error *err)
 {
     if (column < rows->row.count && read_whole_double(value, rows->row.fields[column]) &&
@@ -129,7 +134,8 @@ qn_status qn_rows_double(double *value, const qn_rows *rows, size_t column, qn_e
     qn_status status = plain_spelling(text, rows, column, err);
     drop_zero_imaginary_part(text);
     if (status == QN_OK && !read_quotient(value, text->str))
-        status = qn_fail(err, QN_BAD_INPUT, "'%.40s' is not a number", rows->row.fields[column]);
+        status = qn_fail(err, QN_BAD_INPUT, "'%.40s' is not a %snumber", rows->row.fields[column],
+                         looks_complex(rows->row.fields[column]) ? "real " : "");
     if (status == QN_OK && !isfinite(*value))
         status =
             qn_fail(err, QN_BAD_INPUT, "'%.40s' is not a finite number", rows->row.fields[column]);

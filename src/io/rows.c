@@ -256,6 +256,9 @@ qn_status qn_rows_open(qn_rows **rows, const char *text, const char *name, qn_la
         return QN_OK;
     }
     qn_rows_free(table);
+    if (text[0] == '{' && text[1 + strspn(text + 1, " \n")] == '"')
+        return qn_fail(err, QN_BAD_INPUT, "%s is JSON, and only rows of numbers are read: use CSV",
+                       name);
     return qn_fail(err, QN_BAD_INPUT, "%s has no row of numbers", name);
 }
 

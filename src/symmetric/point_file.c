@@ -77,11 +77,15 @@ static qn_status measure(layout *l, qn_rows *rows, qn_error *err)
     return QN_OK;
 }
 
-/* A matrix as Python, JSON or Mathematica print it becomes plain rows. */
+/* A matrix as Python, JSON, Mathematica, GP or MATLAB print it becomes plain rows. */
 static char *without_brackets(const char *text)
 {
     g_autoptr(GRegex) between = g_regex_new("[]}][ \\t]*,?[ \\t]*(?=[[{])", 0, 0, NULL);
     char *rows = g_regex_replace_literal(between, text, -1, 0, "\n", 0, NULL);
+    char *opening = strchr(rows, '[');
+    if (opening && opening == strrchr(rows, '['))
+        for (char *c = opening; *c && *c != ']'; c++)
+            *c = *c == ';' ? '\n' : *c;
     return g_strdelimit(rows, "[]{}", ' ');
 }
 
@@ -126,6 +130,8 @@ static qn_status read_array(table *t, const char *bytes, size_t size, const char
     for (slong i = 0; status == QN_OK && i < (slong)array.shape[0] * width; i++) {
         arf_set_d(entry, array.values[i]);
         arf_get_fmpq(fmpq_mat_entry(t->re, i / width, i % width), entry);
+        arf_set_d(entry, array.imaginary ? array.imaginary[i] : 0);
+        arf_get_fmpq(fmpq_mat_entry(t->im, i / width, i % width), entry);
     }
     arf_clear(entry);
     free(array.values);

@@ -69,6 +69,13 @@ value = 2.33333333333333  (exactly 7/3)
 $ python3 -c "import struct; h = b\"{'descr': '<f8', 'fortran_order': False, 'shape': (2, 2), }\n\"; open('m.npy', 'wb').write(b'\x93NUMPY\1\0' + struct.pack('<H', len(h)) + h + struct.pack('<4d', 2, 0.5, 0.5, 1))"; quench zonal 1,1 --at m.npy
 value = 2.33333333333333  (exactly 7/3)
 
+$ python3 -c "import struct; h = b\"{'descr': '<c16', 'fortran_order': False, 'shape': (2, 2), }\n\"; open('m.npy', 'wb').write(b'\x93NUMPY\1\0' + struct.pack('<H', len(h)) + h + struct.pack('<8d', 2, 0, 0, 0.5, 0, -0.5, 1, 0))"; quench zonal 1,1 --at m.npy
+value = 2.33333333333333  (exactly 7/3)
+
+$ for m in '[2,1/2;1/2,1]' '[2 0.5; 0.5 1]'; do echo "$m" | quench zonal 1,1 --at -; done
+value = 2.33333333333333  (exactly 7/3)
+value = 2.33333333333333  (exactly 7/3)
+
 $ quench zonal --degree 2 --weights --n 3 --a 1/2 --format csv
 partition,lower_hooks,upper_hooks,norm,norm_exact,at_ones,pochhammer,pochhammer_exact,plancherel,plancherel_exact,dimension
 2,3,8,2.66666666666667,8/3,5,0.75,3/4,0.333333333333333,1/3,1

@@ -60,13 +60,14 @@ static const char *const refusals[][2] = {
     {"1 #N/A 3\n", "f:1: field 2: '#N/A' is not a number"},
     {"a,b,c\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1,(0.25)\n", "f:1: field 2: the brackets of '(0.25)' may mark a negative number"},
-    {"1,(1+2j)\n", "f:1: field 2: '(1+2j)' is not a number"},
+    {"1,(1+2j)\n", "f:1: field 2: '(1+2j)' is not a real number"},
     {"n/a\n2\n", "f:1: field 1: 'n/a' is not a number"},
     {"1,NaN\n", "f:1: field 2: 'NaN' is not a finite number"},
     {"1,2,3\n1,,3\n", "f:2: field 2: the number is missing"},
     {"1 ******\n", "f:1: field 2: '******' is Fortran's mark of an overflowed field"},
     {"1\t1,000\n", "f:1: field 2: the comma in '1,000' may mark decimals or thousands"},
     {"1 2\n3 12-0.5\n", "f:2: field 2: '12-0.5' is not a number"},
+    {"{\"a\": \"b\"}\n", "f is JSON, and only rows of numbers are read: use CSV"},
     {"a,b\n", "f has no row of numbers"}};
 
 TEST_LOOP(refusals_name_the_place_and_cause, G_N_ELEMENTS(refusals))
