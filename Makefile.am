@@ -84,3 +84,4 @@ man/quench.1: man/quench.1.in man/options.awk quench$(EXEEXT)
 		$(AWK) -f $(srcdir)/man/options.awk - $< >$@
 
 .DELETE_ON_ERROR:
+.PRECIOUS: test-suite.log
