@@ -147,11 +147,10 @@ static qn_status run(cli *c)
     qn_learn_options chosen = read_options(c);
     double beta = positive(c, "beta");
     double shots = (double)cli_integer(c, "shots", 0, 1, UINT64_MAX);
-    QN_TRY(cli_read_expectations(c, &data, c->operands[0], beta, shots));
+    QN_TRY(
+        cli_read_expectations(c, &data, c->operands[0], beta, shots, &truth, cli_text(c, "truth")));
     if (data.beta == 0 && data.beta_text == NULL)
         return cli_fail(c, QN_BAD_INPUT, "--beta is needed, as the file does not give it");
-    if (cli_has(c, "truth"))
-        QN_TRY(cli_read_truth(c, &truth, cli_text(c, "truth"), &data));
 
     double unit = file_unit(&data);
     chosen.radius /= unit;

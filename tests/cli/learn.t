@@ -85,3 +85,24 @@ Noisy data that do not say so must not be fitted exactly.
 $ cut -d, -f1-5 noisy.csv > bare.csv; quench learn bare.csv -o auto.csv 2>&1 | grep -c 'the constraint is active'
 1
 $ quench learn bare.csv --method linear --quiet | cmp - auto.csv
+
+--sites-from and --convention describe whichever of the data and the truth lacks the first line.
+
+$ printf '1,2,3,4,0.5\n2,3,4,5,0.25\n' > from1.csv
+$ quench thermal from1.csv --n 8 --sites-from 1 --beta 1 --quiet -o stamped.csv
+$ quench learn - --truth from1.csv --sites-from 1 --format json < stamped.csv | jq '.max_error < 1e-8'
+true
+$ quench learn stamped.csv --truth from1.csv --format json | jq '.max_error < 1e-8'
+quench learn: from1.csv: the data lack 1 of its 2 terms, which count as errors; does it need --sites-from or --convention?
+false
+$ quench learn stamped.csv --quiet -o stamped-truth.csv
+$ quench learn stamped.csv --truth stamped-truth.csv --sites-from 1
+quench learn: stamped.csv: the file counts from 0, which contradicts --sites-from 1
+[2]
+$ awk -F, -v OFS=, 'NR > 2 { print $1 + 1, $2 + 1, $3 + 1, $4 + 1, $5 }' stamped.csv |
+> quench learn - --n 8 --beta 1 --sites-from 1 --truth stamped-truth.csv --format json | jq '.max_error < 1e-8'
+true
+$ printf 'IZ,0.5\nXY,0.25\n' > qiskit.csv
+$ quench thermal qiskit.csv --convention qiskit --beta 1 --quiet |
+> quench learn - --truth qiskit.csv --convention qiskit --quiet --format json | jq '.max_error < 1e-8'
+true

@@ -3,6 +3,7 @@
 #include <quench/io.h>
 
 #include <math.h>
+#include <string.h>
 
 const cli_option cli_termfile_options[] = {
     {.name = "n",
@@ -51,41 +52,106 @@ static qn_read_options read_options(cli *c)
     return options;
 }
 
-static qn_status read_file(cli *c, qn_terms *list, const char *path, qn_terms_kind kind,
-                           const qn_read_options *options)
+/* A file is loaded before it is parsed, as standard input cannot be looked at twice. */
+typedef struct {
+    const char *name;
+    char *bytes;
+    size_t size;
+} source;
+
+static void source_clear(source *file)
 {
-    *list = (qn_terms){0};
+    g_clear_pointer(&file->bytes, g_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(source, source_clear)
+
+static qn_status load(cli *c, source *file, const char *path)
+{
     QN_TRY(cli_status(c));
-    QN_TRY(qn_terms_read(list, path, kind, options, &c->error));
+    file->name = qn_file_name(path);
+    return qn_file_read(&file->bytes, &file->size, path, &c->error);
+}
+
+/* Whether the file begins with quench's own first line. */
+static bool is_stamped(const source *file)
+{
+    enum { HEAD = 1024 };
+    char head[HEAD + 1] = {0};
+    size_t size = MIN(file->size, HEAD);
+    memcpy(head, file->bytes, size);
+    g_autofree char *text = NULL;
+    if (qn_text_decode(&text, head, size, file->name, NULL) != QN_OK)
+        return false;
+    qn_stamp stamp;
+    qn_stamp_read(&stamp, text, NULL, UWORD_MAX, file->name, NULL);
+    bool found = stamp.kind != NULL;
+    qn_stamp_clear(&stamp);
+    return found;
+}
+
+/* Releases the file's bytes. */
+static qn_status parse(cli *c, qn_terms *list, source *file, qn_terms_kind kind,
+                       const qn_read_options *options)
+{
+    QN_TRY(qn_terms_parse(list, file->bytes, file->size, file->name, kind, options, &c->error));
+    source_clear(file);
     if (list->note != NULL)
-        cli_note(c, "%s: %s", qn_file_name(path), list->note);
+        cli_note(c, "%s: %s", file->name, list->note);
     return QN_OK;
 }
 
 qn_status cli_read_couplings(cli *c, qn_terms *list, const char *path)
 {
     qn_read_options options = read_options(c);
-    return read_file(c, list, path, QN_COUPLINGS, &options);
+    g_auto(source) file = {0};
+    QN_TRY(load(c, &file, path));
+    return parse(c, list, &file, QN_COUPLINGS, &options);
 }
 
-qn_status cli_read_expectations(cli *c, qn_terms *list, const char *path, double beta, double shots)
+/* Such terms are the mark of a file that was read with its sites or qubits in the wrong places. */
+static void note_unmeasured(cli *c, const qn_terms *truth, const qn_terms *data, const char *name)
 {
-    qn_read_options options = read_options(c);
-    options.beta = beta;
-    options.shots = shots;
-    return read_file(c, list, path, QN_EXPECTATIONS, &options);
+    size_t count = 0;
+    for (size_t a = 0; truth->algebra == data->algebra && a < truth->count; a++)
+        count += truth->values[a] != 0 && qn_terms_find(data, truth->terms[a]) == data->count;
+    if (count > 0)
+        cli_note(c,
+                 "%s: the data lack %zu of its %zu terms, which count as errors; does it need "
+                 "--sites-from or --convention?",
+                 name, count, truth->count);
 }
 
-qn_status cli_read_truth(cli *c, qn_terms *list, const char *path, const qn_terms *data)
+qn_status cli_read_expectations(cli *c, qn_terms *data, const char *path, double beta, double shots,
+                                qn_terms *truth, const char *truth_path)
 {
-    qn_read_options options = read_options(c);
-    options.as_defaults = true;
-    options.columns = NULL;
-    options.n = data->n;
-    options.q = data->q;
-    if (options.convention == QN_CONVENTION_UNSTATED)
-        options.convention = data->convention;
-    return read_file(c, list, path, QN_COUPLINGS, &options);
+    qn_read_options for_data = read_options(c), for_truth = for_data;
+    g_auto(source) data_file = {0};
+    g_auto(source) truth_file = {0};
+    QN_TRY(load(c, &data_file, path));
+    if (truth_path != NULL)
+        QN_TRY(load(c, &truth_file, truth_path));
+
+    /* Where only the data speak for themselves, these two options can only mean the truth. */
+    if (truth_path != NULL && is_stamped(&data_file) && !is_stamped(&truth_file)) {
+        for_data.base = QN_SITES_UNSTATED;
+        for_data.convention = QN_CONVENTION_UNSTATED;
+    }
+    for_data.beta = beta;
+    for_data.shots = shots;
+    QN_TRY(parse(c, data, &data_file, QN_EXPECTATIONS, &for_data));
+    if (truth_path == NULL)
+        return QN_OK;
+
+    for_truth.as_defaults = true;
+    for_truth.columns = NULL;
+    for_truth.n = data->n;
+    for_truth.q = data->q;
+    if (for_truth.convention == QN_CONVENTION_UNSTATED)
+        for_truth.convention = data->convention;
+    QN_TRY(parse(c, truth, &truth_file, QN_COUPLINGS, &for_truth));
+    note_unmeasured(c, truth, data, truth_file.name);
+    return QN_OK;
 }
 
 static json_t *term_item(size_t index, void *data)

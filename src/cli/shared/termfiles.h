@@ -14,12 +14,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(qn_terms, qn_terms_clear)
 qn_status cli_read_couplings(cli *c, qn_terms *list, const char *path);
 
 /* `beta` and `shots` are those of the tool's own options, or 0. The file must agree with them;
-   afterwards list->beta is the temperature from either, or 0. */
-qn_status cli_read_expectations(cli *c, qn_terms *list, const char *path, double beta,
-                                double shots);
-
-/* Couplings to compare with `data`. Where their file is silent, they are read as `data` was. */
-qn_status cli_read_truth(cli *c, qn_terms *list, const char *path, const qn_terms *data);
+   afterwards data->beta is the temperature from either, or 0. If `truth_path` is not NULL, `truth`
+   gets couplings to compare with; where their file is silent, they are read as the data were. */
+qn_status cli_read_expectations(cli *c, qn_terms *data, const char *path, double beta, double shots,
+                                qn_terms *truth, const char *truth_path);
 
 /* Prints the list in its file's convention, and releases `summary`, an object of single values or
    NULL. Text and CSV give the file, and the summary as a note. JSON and LaTeX give the summary with
