@@ -143,6 +143,8 @@ static qn_status run_probabilities(cli *c, fmpq_t chance)
                  "simulates the others");
     ulong n = cli_integer(c, "n", 0, 1, QN_MAX_PATTERNS);
     g_auto(GStrv) items = cli_items(c, "patterns");
+    if (!items[0])
+        cli_fail(c, QN_BAD_INPUT, "--patterns needs a number, or a list");
     json_t *results = json_array();
     for (char **item = items; *item; item++) {
         ulong patterns = cli_parse_integer(c, "--patterns", *item, 1, QN_MAX_PATTERNS);

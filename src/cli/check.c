@@ -1,6 +1,8 @@
 #include "cli/check/report.h"
 #include "cli/shared/termfiles.h"
 
+#include <string.h>
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(qn_catalogue, qn_catalogue_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(qn_checker, qn_checker_free)
 
@@ -54,8 +56,10 @@ static bool matches_some(const qn_catalogue *catalogue, const char *pattern)
 static qn_status refuse_pattern(cli *c, const qn_catalogue *catalogue, const char *pattern)
 {
     g_autofree const char **ids = g_new0(const char *, catalogue->count + 1);
-    for (size_t i = 0; i < catalogue->count; i++)
-        ids[i] = catalogue->entries[i].id;
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const char *id = catalogue->entries[i].id, *colon = strchr(id, ':');
+        ids[i] = colon && !strchr(pattern, ':') ? colon + 1 : id;
+    }
     g_autofree char *suggestion = cli_suggestion(pattern, ids);
     return cli_fail(c, QN_BAD_INPUT, "'%s' is neither a claim nor a file%s", pattern, suggestion);
 }
@@ -204,17 +208,14 @@ static qn_status read_settings(cli *c, settings *chosen)
     *out = (qn_check_options){
         .sizes = chosen->sizes,
         .betas = chosen->betas,
-        .timeout = cli_double(c, "timeout", 0),
+        .timeout = cli_positive(c, "timeout", 0),
         .seed = cli_integer(c, "seed", 0, 0, UWORD_MAX),
         .samples = cli_integer(c, "samples", 0, QN_CHECK_MIN_SAMPLES, QN_CHECK_MAX_SAMPLES),
         .controls = cli_has(c, "controls")};
-    if (cli_has(c, "timeout") && out->timeout <= 0)
-        cli_fail(c, QN_BAD_INPUT, "--timeout must be positive");
     cli_exclude(c, "sizes", "couplings");
     cli_exclude(c, "sizes", "n");
-    for (const cli_option *option = cli_termfile_options; option->name; option++)
-        if (!cli_has(c, "couplings") && !g_str_equal(option->name, "n") && cli_has(c, option->name))
-            cli_fail(c, QN_BAD_INPUT, "--%s describes the file of --couplings", option->name);
+    if (!cli_has(c, "couplings"))
+        cli_refuse_termfile_options(c, "describes the file of --couplings");
 
     const char *size_option = cli_has(c, "n") && !cli_has(c, "couplings") ? "n" : "sizes";
     g_auto(GStrv) sizes = read_list(c, size_option, &out->size_count);
@@ -249,9 +250,9 @@ static qn_status check_claims(cli *c, const qn_check_options *chosen, const GPtr
         qn_check_result_clear(&result);
     }
     if (worst == QN_CHECK_REFUTED)
-        c->exit_status = 1;
+        c->exit_status = EXIT_REFUTED;
     else if (worst == QN_CHECK_UNDECIDED || !any_checkable)
-        c->exit_status = 3;
+        c->exit_status = EXIT_UNFINISHED;
     return check_print_report(c, entries, cli_has(c, "brief"));
 }
 

@@ -108,7 +108,7 @@ static qn_status print_value(cli *c, const qn_hciz *integral)
     qn_status status = add_value(result, c, integral);
     if (status == QN_LIMIT && samples) {
         cli_note(c, "there is only the Monte Carlo mean: %s", c->error.message);
-        c->exit_status = 3;
+        c->exit_status = EXIT_UNFINISHED;
         c->error = (qn_error){0};
     } else {
         QN_TRY(status);

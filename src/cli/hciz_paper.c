@@ -179,8 +179,10 @@ qn_status cli_hciz_schur_sum(cli *c)
     fmpq_t sum;
     fmpq_init(sum);
     qn_status status = QN_OK;
+    const qn_row *header = qn_rows_header(rows);
     for (const qn_row *row; status == QN_OK && (row = qn_rows_next(rows));) {
-        j.n = json_object_size(pairings) ? j.n : (slong)row->count - 2;
+        if (json_object_size(pairings) == 0)
+            j.n = (slong)MAX(row->count, header ? header->count : 0) - 2;
         status = add_schur_term(sum, pairings, &j, rows, row);
     }
     if (status == QN_OK)

@@ -36,17 +36,6 @@ static qn_status read_file(hyper_points *points, const char *path, qn_error *err
     return rewind_rows(points, err);
 }
 
-static bool read_one_of_several(cli *c, const char *text, slong k, qn_point *point)
-{
-    qn_error err;
-    qn_status status = qn_point_parse(point, text, &err);
-    if (status == QN_BAD_INPUT && g_file_test(text, G_FILE_TEST_EXISTS))
-        status = qn_point_read(point, text, &err);
-    if (status != QN_OK)
-        cli_fail(c, status, "--at, point %ld: %s", k + 1, err.message);
-    return status == QN_OK;
-}
-
 static void read_listed(hyper_points *points, cli *c)
 {
     const char *const *texts = cli_texts(c, "at");
@@ -56,8 +45,9 @@ static void read_listed(hyper_points *points, cli *c)
         qn_point *point = points->listed + points->listed_count;
         qn_point_init(point, 0);
         slong k = points->listed_count;
-        if (!(points->count == 1 ? cli_point(c, "at", point)
-                                 : read_one_of_several(c, texts[k], k, point)))
+        g_autofree char *what =
+            points->count == 1 ? g_strdup("--at") : g_strdup_printf("--at, point %ld", k + 1);
+        if (!cli_parse_point(c, what, texts[k], point))
             continue;
         qn_point_diagonalize(point);
         if (points->n && point->n != points->n && cli_has(c, "and"))

@@ -25,21 +25,13 @@ static const cli_option options[] = {
     {.name = "no-errors", .help = "Leave out the error bars of a fit, which take longer than it."},
     {0}};
 
-static double positive(cli *c, const char *name)
-{
-    double value = cli_double(c, name, 0);
-    if (cli_has(c, name) && !(value > 0))
-        cli_fail(c, QN_BAD_INPUT, "--%s must be positive", name);
-    return value;
-}
-
 static qn_learn_options read_options(cli *c)
 {
     cli_exclude(c, "radius", "box");
     qn_learn_options chosen = {.method = (qn_learn_method)cli_choice(c, "method")};
-    chosen.radius = positive(c, "radius");
-    chosen.box = positive(c, "box");
-    chosen.tolerance = positive(c, "tolerance");
+    chosen.radius = cli_positive(c, "radius", 0);
+    chosen.box = cli_positive(c, "box", 0);
+    chosen.tolerance = cli_positive(c, "tolerance", 0);
     chosen.max_evaluations = (unsigned)cli_integer(c, "max-evaluations", 0, 1, 1000000000);
     chosen.skip_errors = cli_has(c, "no-errors");
     return chosen;
@@ -128,8 +120,7 @@ static void warn(cli *c, const qn_learn_report *report, const qn_terms *data)
         cli_note(c, "beta = %g is outside the range of the %s learner", data->beta, name);
 }
 
-/* Threads slow small matrices down. A fit needs less than six complex matrices on all the states.
- */
+/* Threads slow small matrices down. A fit needs under six complex matrices on all states. */
 static void use_threads(const cli *c, const qn_terms *data)
 {
     enum { THREADS_FROM = 10, SERIES_BYTES_A_TERM = 200 };
@@ -145,7 +136,7 @@ static qn_status run(cli *c)
     g_auto(qn_terms) truth = {0};
     g_auto(qn_terms) couplings = {0};
     qn_learn_options chosen = read_options(c);
-    double beta = positive(c, "beta");
+    double beta = cli_positive(c, "beta", 0);
     double shots = (double)cli_integer(c, "shots", 0, 1, UINT64_MAX);
     QN_TRY(
         cli_read_expectations(c, &data, c->operands[0], beta, shots, &truth, cli_text(c, "truth")));

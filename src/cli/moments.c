@@ -1,7 +1,5 @@
 #include "cli/shared/job_options.h"
 
-#include "core/factored.h"
-
 #include <quench/moments.h>
 
 static const cli_option options[] = {
@@ -58,32 +56,11 @@ static qn_status estimate(cli *c, double *seconds, const qn_moment_spec *spec)
 
 /* ---- The result ---- */
 
-static json_t *json_constant(const cli *c, const fmpz *numerator, slong length,
-                             const fmpz_t denominator)
-{
-    fmpq_t value;
-    fmpq_init(value);
-    if (length > 0)
-        fmpq_set_fmpz_frac(value, numerator, denominator);
-    json_t *number = cli_json_rational(c, value);
-    fmpq_clear(value);
-    return number;
-}
-
-static json_t *json_polynomial(const cli *c, const fmpq_poly_t value)
-{
-    if (value->length <= 1)
-        return json_constant(c, value->coeffs, value->length, value->den);
-    return cli_json_symbolic(qn_polynomial_string(value, "n"));
-}
-
 static json_t *json_quotient(const cli *c, const fmpz_poly_q_t value)
 {
     enum { QUICK_TO_FACTOR = 100 };
     slong length = MAX(value->num->length, value->den->length);
-    if (length <= 1)
-        return json_constant(c, value->num->coeffs, value->num->length, value->den->coeffs);
-    return cli_json_symbolic(qn_rational_function_string(value, "n", length <= QUICK_TO_FACTOR));
+    return cli_json_quotient(c, value, "n", length <= QUICK_TO_FACTOR);
 }
 
 static qn_status add_reduced(cli *c, json_t *result, const fmpq_poly_t moment,
@@ -108,7 +85,7 @@ static qn_status add_reduced(cli *c, json_t *result, const fmpq_poly_t moment,
 static qn_status print_moment(cli *c, const fmpq_poly_t moment, const qn_moment_spec *spec,
                               const cli_list *diagrams)
 {
-    json_t *result = json_pack("{s:o}", "moment", json_polynomial(c, moment));
+    json_t *result = json_pack("{s:o}", "moment", cli_json_polynomial(c, moment, "n"));
     qn_status status = cli_has(c, "reduced") ? add_reduced(c, result, moment, spec) : QN_OK;
     if (status == QN_OK)
         return cli_print_lists(c, result, diagrams, diagrams != NULL);
@@ -138,20 +115,19 @@ static json_t *json_diagram(size_t index, void *data)
     return json_pack("{s:s, s:I, s:I, s:o}", "word", word->str, "crossings",
                      (json_int_t)qn_diagram_crossings(diagram), "multiplicity",
                      (json_int_t)diagram->multiplicity, "weight",
-                     json_polynomial(weighed->c, &weighed->list.weights[index]));
+                     cli_json_polynomial(weighed->c, &weighed->list.weights[index], "n"));
 }
 
 /* For the modes that run in one piece. */
 static qn_status refuse_job(cli *c, const char *mode, double seconds)
 {
-    const double day = 86400;
     cli_exclude(c, mode, "shard");
     cli_exclude(c, mode, "merge");
     cli_exclude(c, mode, "checkpoint");
     if (c->operand_count > 0)
         cli_fail(c, QN_BAD_INPUT, "'%s': --%s reads no files", c->operands[0], mode);
     seconds /= qn_thread_count(&c->context, 0);
-    if (seconds > day && !cli_has(c, "force")) {
+    if (seconds > CLI_LONGEST_RUN && !cli_has(c, "force")) {
         g_autofree char *duration = qn_duration_text(seconds);
         cli_fail(c, QN_LIMIT,
                  "this would take about %s; --force starts it, and without --%s it can be cut up "

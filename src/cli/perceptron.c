@@ -44,10 +44,7 @@ static json_t *sure_margin(const cli *c, const qn_perceptron *found)
     arb_set_d(upper, found->upper);
     arb_union(margin, margin, upper, 128);
     qn_number number = {0};
-    slong digits = MIN(c->digits, 17);
-    while (digits > 0 && !qn_number_set_arb(&number, margin, digits))
-        digits--;
-    if (digits == 0) /* on a tie of the first digit */
+    if (!cli_settled_digits(&number, margin, MIN(c->digits, 17))) /* a tie of the first digit */
         qn_number_set_arb(&number, margin, 2);
     json_t *result = cli_json_number(&number);
     qn_number_clear(&number);

@@ -31,9 +31,7 @@ static json_t *coordinate_json(const cli *c, const qn_coordinate *x)
     if (x->is_rational)
         return cli_json_rational(c, x->rational);
     qn_number number = {0};
-    for (slong digits = MIN(c->digits, QN_PROVE_MAX_DIGITS); digits > 0 && !number.decimal;
-         digits--)
-        qn_number_set_arb(&number, x->ball, digits);
+    cli_settled_digits(&number, x->ball, MIN(c->digits, QN_PROVE_MAX_DIGITS));
     number.exact = g_strdup(x->exact);
     json_t *value = cli_json_number(&number);
     qn_number_clear(&number);
@@ -43,8 +41,9 @@ static json_t *coordinate_json(const cli *c, const qn_coordinate *x)
 /* Sets the exit status too. */
 static json_t *verdict_json(cli *c, qn_verdict verdict, const char *reason)
 {
-    static const int statuses[] = {
-        [QN_VERDICT_PROVED] = 0, [QN_VERDICT_REFUTED] = 1, [QN_VERDICT_UNDECIDED] = 3};
+    static const int statuses[] = {[QN_VERDICT_PROVED] = EXIT_SUCCESS,
+                                   [QN_VERDICT_REFUTED] = EXIT_REFUTED,
+                                   [QN_VERDICT_UNDECIDED] = EXIT_UNFINISHED};
     c->exit_status = statuses[verdict];
     return json_pack("{s:s, s:o}", "verdict", qn_verdict_name(verdict), "reason",
                      cli_json_text(reason));
@@ -54,7 +53,7 @@ static void add_witness(const cli *c, json_t *result, const qn_proof *proof)
 {
     if (proof->verdict != QN_VERDICT_REFUTED)
         return;
-    if (c->format == CLI_TEXT) {
+    if (c->format == CLI_TEXT || c->format == CLI_CSV) { /* in CSV a table would hide the verdict */
         g_autoptr(GString) line = g_string_new(NULL);
         for (size_t i = 0; i < proof->witness_length; i++)
             g_string_append_printf(line, "%s%s = %s", i ? ", " : "", proof->witness[i].name,
@@ -83,8 +82,7 @@ static json_t *enclosure_json(const cli *c, const qn_threshold *threshold)
     arb_union(ball, ball, other, prec);
     /* A value on a rounding tie gets one digit more. */
     if (!qn_number_set_arb(&number, ball, c->digits))
-        for (slong digits = c->digits + 1; digits > 0 && !number.decimal; digits--)
-            qn_number_set_arb(&number, ball, digits);
+        cli_settled_digits(&number, ball, c->digits + 1);
     if (!number.decimal && (fmpq_is_zero(threshold->holds) || fmpq_is_zero(threshold->fails)))
         number = (qn_number){.decimal = g_strdup("0"), .radius = qn_radius_string(ball)};
     json_t *value = number.decimal ? cli_json_number(&number) : NULL;
@@ -122,11 +120,9 @@ static qn_status run(cli *c)
     cli_exclude(c, "best", "largest");
     cli_exclude(c, "best", "smallest");
     cli_exclude(c, "largest", "smallest");
-    qn_prove_options settings = {.timeout = cli_double(c, "timeout", QN_PROVE_DEFAULT_TIMEOUT),
+    qn_prove_options settings = {.timeout = cli_positive(c, "timeout", QN_PROVE_DEFAULT_TIMEOUT),
                                  .supplier = qn_quench_quantities,
                                  .supplier_data = &c->context};
-    if (!(settings.timeout > 0))
-        cli_fail(c, QN_BAD_INPUT, "--timeout must be positive");
     QN_TRY(cli_status(c));
     const qn_claim claim = {c->operands[0], cli_texts(c, "for"), cli_texts(c, "if"),
                             cli_texts(c, "let")};

@@ -37,8 +37,8 @@ static json_t *json_count(ulong value)
 /* A polynomial in n; its value, if n is given. */
 static json_t *json_in_n(const cli *c, const fmpq_poly_t polynomial, ulong n)
 {
-    if (n == QN_SERIES_ANY_N && fmpq_poly_length(polynomial) > 1)
-        return cli_json_symbolic(qn_polynomial_string(polynomial, "n"));
+    if (n == QN_SERIES_ANY_N)
+        return cli_json_polynomial(c, polynomial, "n");
     fmpz_t at;
     fmpq_t value;
     fmpz_init_set_ui(at, n);
@@ -155,7 +155,7 @@ static qn_status add_mayer_series(cli *c, json_t *result, const qn_polymers *pol
         status =
             qn_series_equals_kind(&agrees, &mayer, QN_SERIES_LOG_ANNEALED, &c->context, &c->error);
         json_object_set_new(result, "equals_log_annealed", json_boolean(agrees));
-        c->exit_status = !agrees;
+        c->exit_status = agrees ? EXIT_SUCCESS : EXIT_REFUTED;
     }
     if (c->format != CLI_CSV || polymers->order < 2)
         json_object_set_new(result, "coefficients", json_coefficients(c, &mayer, n));

@@ -74,9 +74,7 @@ static qn_status take_ensemble(cli *c, job *j)
 {
     if (!cli_has(c, "n"))
         return cli_fail(c, QN_BAD_INPUT, "give --n, or a file of couplings");
-    for (const cli_option *option = cli_termfile_options; option->name != NULL; option++)
-        if (!g_str_equal(option->name, "n") && cli_has(c, option->name))
-            cli_fail(c, QN_BAD_INPUT, "--%s needs a file of couplings", option->name);
+    cli_refuse_termfile_options(c, "needs a file of couplings");
     unsigned n = (unsigned)cli_integer(c, "n", 0, 4, MOST_SITES);
     uint64_t seed = cli_integer(c, "seed", 1, 0, UINT64_MAX);
     if (n % 2 != 0)
@@ -185,7 +183,7 @@ static qn_status add_instance(cli *c, job *j)
     if (qn_fisher_information(&fisher, &j->couplings, j->beta_value, &c->context, &failure) !=
         QN_OK) {
         cli_note(c, "no Fisher information: %s", failure.message);
-        c->exit_status = 3;
+        c->exit_status = EXIT_UNFINISHED;
         return QN_OK;
     }
     j->request.lambda = fisher.lambda_min;

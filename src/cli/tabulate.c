@@ -2,8 +2,6 @@
 
 #include <quench/tabulate.h>
 
-#define SECONDS_A_DAY 86400.0
-
 static const cli_option options[] = {
     {.name = "order", .argument = "K", .help = "The highest order of the proxy in beta."},
     {.name = "proxy",
@@ -23,7 +21,7 @@ static qn_status refuse_days(cli *c, ulong order)
                         "order %lu: the limit is %d, with or without --shard; the next would "
                         "already take about %s here",
                         order, QN_CALIBRATION_MAX_ORDER, duration);
-    if (seconds > SECONDS_A_DAY && !cli_has(c, "force") && !cli_has(c, "shard"))
+    if (seconds > CLI_LONGEST_RUN && !cli_has(c, "force") && !cli_has(c, "shard"))
         return cli_fail(c, QN_LIMIT,
                         "this would take about %s here; --shard I/N spreads half of it over "
                         "N machines for --merge to join, and --force starts it as it is",

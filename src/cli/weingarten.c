@@ -1,6 +1,5 @@
 #include "cli/shared/point.h"
 
-#include "core/factored.h"
 #include <quench/haar.h>
 
 static const cli_option options[] = {
@@ -20,19 +19,6 @@ typedef struct {
     const fmpz *d;
 } job;
 
-static json_t *value_json(const job *j, const fmpz_poly_q_t value)
-{
-    if (fmpz_poly_degree(value->num) > 0 || fmpz_poly_degree(value->den) > 0)
-        return cli_json_symbolic(qn_rational_function_string(value, "d", true));
-    fmpq_t constant;
-    fmpq_init(constant);
-    fmpz_poly_get_coeff_fmpz(fmpq_numref(constant), value->num, 0);
-    fmpz_poly_get_coeff_fmpz(fmpq_denref(constant), value->den, 0);
-    json_t *number = cli_json_rational(j->c, constant);
-    fmpq_clear(constant);
-    return number;
-}
-
 static qn_status print_types(const job *j, const qn_partition *types, slong count, bool as_table)
 {
     cli *c = j->c;
@@ -45,7 +31,7 @@ static qn_status print_types(const job *j, const qn_partition *types, slong coun
         g_autofree char *type = as_table ? qn_partition_string(types[i]) : NULL;
         if (status == QN_OK)
             json_array_append_new(results, json_pack("{s:s*, s:o}", "type", type, "value",
-                                                     value_json(j, values + i)));
+                                                     cli_json_quotient(c, values + i, "d", true)));
         fmpz_poly_q_clear(values + i);
     }
     QN_TRY(status);
@@ -85,7 +71,8 @@ static qn_status print_average(const job *j)
     fmpz_poly_q_init(average);
     qn_status status = qn_haar_average(average, j->group, &monomial, j->d, &c->context, &c->error);
     if (status == QN_OK)
-        status = cli_print(c, json_pack("{s:o}", "value", value_json(j, average)));
+        status =
+            cli_print(c, json_pack("{s:o}", "value", cli_json_quotient(c, average, "d", true)));
     fmpz_poly_q_clear(average);
     return status;
 }

@@ -67,3 +67,6 @@ ratio        = 0
 $ quench capacity --as-printed --q 1/2 --kappa 0 --g-real 0 --plot h.svg --sum 0,1
 quench capacity: a heat map needs --sum LOW,HIGH, two of ...
 [2]
+$ quench capacity --n 1 --patterns ''
+quench capacity: --patterns needs a number, or a list
+[2]

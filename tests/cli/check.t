@@ -163,3 +163,8 @@ $ quench check --ranges syk
 quench check: --ranges and --measurements take no claims
 ...
 [2]
+$ quench check lema-7.7
+quench check: 'lema-7.7' is neither a claim nor a file (did you mean 'lemma-7.7'?)
+[2]
+$ printf '[a]\nstatement: β ≤ 1 & é\nclaim: 1 < 2\n' | quench check - --format latex | grep statement
+\item[statement] \(\beta\) \(\le\) 1 \& é

@@ -30,6 +30,34 @@ quench capacity: --digits must be a whole number, not 2.5
 $ quench capacity --kappa 1 --digits 1e9
 quench capacity: --digits 1e9: the limit is 100000
 [3]
+$ quench hciz --a 1 --b 1 --group SU
+quench hciz: --group takes U|O|Sp, not 'SU'
+[2]
+$ quench moments -n 8 --power 4
+quench moments: -n needs two dashes: --n
+[2]
+$ quench --format json calibrate
+quench: name a tool before '--format'; 'quench --help' lists them
+[2]
+$ quench jack 3 1
+quench jack: unexpected argument '1'; a list has commas and no spaces, as in 3,1
+[2]
+$ quench capacity --load 0,5
+quench capacity: --load takes one number, with no comma, not '0,5'
+[2]
+$ quench hciz --a - --b -
+quench hciz: '-' is given twice: standard input holds only one file
+[2]
+
+Lists as other programs print them.
+
+$ quench hyper --a '[-1, 2]' --b '{3}' --at '[1, 2]' --degree 1
+value = -1
+$ quench schur '{2, 1}' --at '(1+i)/2,(1-i)'
+value = 1.5-0.5i  (exactly ...)
+$ quench schur 1 --at '[1,2;2,3]'
+quench schur: --at: a list has only commas; a matrix goes in a file, one row a line
+[2]
 
 Every tool has help with an example, and a page with each of its options.
 

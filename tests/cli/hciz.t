@@ -155,3 +155,10 @@ quench hciz: epsilon must not be negative
 $ quench hciz --a "$(seq -s, 3000)" --b "$(seq -s, 3000)"
 quench hciz: U(3000) with these eigenvalues and digits is past the limit
 [3]
+$ printf 'l1,l2,cp,cn\n1,0,2,\n' | quench hciz --schur-sum - --N 3
+quench hciz: standard input:2: every row needs the same number of parts, ...
+[2]
+$ echo 1,2 | quench hyper --at - --at 0 --digits 3
+value
+20.1
+1

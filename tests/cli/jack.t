@@ -130,7 +130,7 @@ quench jack: --at and --basis cannot be used together
 [2]
 
 $ quench jack 2 --at missing.txt
-quench jack: --at: cannot read 'missing.txt' as a number: ...; nor is there such a file
+quench jack: --at: cannot read missing.txt: No such file or directory
 [2]
 
 $ quench jack 2 --at '2^(1/3)'

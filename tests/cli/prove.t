@@ -12,8 +12,11 @@ $ quench prove 'x^2 >= x' --for 'x in [0,1]' --format json | jq -c .witness
 $ quench prove 'sin(x) < 1' --for 'x in [0,2]' --digits 5 --format json | jq -c '.witness.x | [.exact, .decimal]'
 ["Pi/2","1.5708"]
 [1]
-$ quench prove 'x^2 >= x' --for 'x in [0,1]' --format csv | tail -1
-x,0.5,1/2
+$ quench prove 'x^2 >= x' --for 'x in [0,1]' --format csv
+name,value
+verdict,refuted
+reason,...
+witness,x = 1/2
 [1]
 $ quench prove 'pi < 3'
 verdict = refuted

@@ -44,3 +44,6 @@ quench wick: column 1: 'σ' is not understood; names are made of ASCII letters
 $ quench wick '(x + 1)(x - 1)'
 quench wick: column 8: an operator is missing: ...
 [2]
+$ quench wick 'sigma^2' --parameters sigam
+quench wick: the parameter 'sigam' is not in the polynomial
+value = 1

@@ -11,15 +11,13 @@ static json_t *value_json(const cli *c, const qn_named_value *value, bool is_flo
     if (is_floating)
         return cli_json_double(arf_get_d(arb_midref(value->value), ARF_RND_NEAR));
     qn_number number = {0};
-    slong digits = c->digits;
-    while (digits > 0 && !qn_number_set_arb(&number, value->value, digits))
-        digits = digits > 100 ? 100 : digits - 1;
-    json_t *json = digits > 0 ? cli_json_number(&number) : json_object();
+    bool settled = cli_settled_digits(&number, value->value, c->digits);
+    json_t *json = settled ? cli_json_number(&number) : json_object();
     qn_number_clear(&number);
     if (value->is_exact) {
         json_object_set_new(json, "exact", json_string(value->text));
         json_object_del(json, "radius");
-    } else if (digits == 0) {
+    } else if (!settled) {
         g_autofree char *radius = qn_radius_string(value->value);
         json_object_update_new(json, json_pack("{s:s, s:s}", "decimal", "0", "radius", radius));
     }

@@ -56,9 +56,9 @@ static size_t edit_distance(const char *a, const char *b)
 char *cli_suggestion(const char *word, const char *const *names)
 {
     const char *nearest = NULL;
-    size_t least = MIN(strlen(word), 2 + strlen(word) / 4) + 1;
+    size_t least = strlen(word) < 3 ? 1 : (strlen(word) + 2) / 3 + 1; /* SU is not a slip for Sp */
     for (; *names; names++) {
-        size_t distance = g_str_has_prefix(*names, word) ? 1 : edit_distance(word, *names);
+        size_t distance = *word && g_str_has_prefix(*names, word) ? 0 : edit_distance(word, *names);
         if (distance < least && distance < strlen(*names)) {
             least = distance;
             nearest = *names;
@@ -67,17 +67,32 @@ char *cli_suggestion(const char *word, const char *const *names)
     return nearest ? g_strdup_printf(" (did you mean '%s'?)", nearest) : g_strdup("");
 }
 
+/* The options' names, ending in NULL. */
+static const char **names_of(const GPtrArray *options)
+{
+    const char **names = g_new0(const char *, options->len + 1);
+    for (guint i = 0; i < options->len; i++)
+        names[i] = ((const cli_option *)options->pdata[i])->name;
+    return names;
+}
+
 /* getopt takes abbreviations, which a new option would later make ambiguous in users' scripts. */
 static qn_status require_full_name(cli *c, const GPtrArray *options, const char *word)
 {
     g_autofree char *name = g_strndup(word + 2, strcspn(word + 2, "="));
-    g_autofree const char **names = g_new0(const char *, options->len + 1);
-    for (guint i = 0; i < options->len; i++)
-        names[i] = ((const cli_option *)options->pdata[i])->name;
+    g_autofree const char **names = names_of(options);
     if (g_strv_contains(names, name))
         return QN_OK;
     g_autofree char *suggestion = cli_suggestion(name, names);
     return cli_fail(c, QN_BAD_INPUT, "there is no option --%s%s", name, suggestion);
+}
+
+/* A second reader would find standard input empty, and blame the file. */
+static qn_status note_input(cli *c, const char *word)
+{
+    if (g_strcmp0(word, "-") == 0 && c->frame->input_readers++ > 0)
+        return cli_fail(c, QN_BAD_INPUT, "'-' is given twice: standard input holds only one file");
+    return QN_OK;
 }
 
 static qn_status record(cli *c, const cli_option *option, char *argument)
@@ -91,7 +106,16 @@ static qn_status record(cli *c, const cli_option *option, char *argument)
         g_hash_table_insert(c->frame->given, (gpointer)option->name, arguments);
     }
     g_ptr_array_insert(arguments, (gint)arguments->len - 1, argument);
-    return QN_OK;
+    return g_str_equal(option->name, "output") ? QN_OK : note_input(c, argument);
+}
+
+static qn_status read_operand(cli *c, const GPtrArray *options, char *word)
+{
+    g_autofree const char **names = names_of(options);
+    if (word[0] == '-' && g_strv_contains(names, word + 1))
+        return cli_fail(c, QN_BAD_INPUT, "%s needs two dashes: -%s", word, word);
+    g_ptr_array_add(c->frame->operands, word);
+    return note_input(c, word);
 }
 
 static qn_status read_option(cli *c, const GPtrArray *options, int argc, char **argv)
@@ -116,7 +140,7 @@ qn_status cli_parse_arguments(cli *c, int argc, char **argv)
 {
     g_autoptr(GPtrArray) options = cli_option_list(c->tool, true);
     GPtrArray *operands = c->frame->operands;
-    /* With one dash, all but -o and -h is an operand, as "-x <= 1" and "-1/2" are. */
+    /* One dash may begin an operand, such as "-x <= 1" or "-1/2". */
     while (optind < argc && !g_str_equal(argv[optind], "--")) {
         if (g_str_equal(argv[optind], "-o"))
             argv[optind] = "--output";
@@ -125,7 +149,7 @@ qn_status cli_parse_arguments(cli *c, int argc, char **argv)
         if (g_str_has_prefix(argv[optind], "--"))
             QN_TRY(read_option(c, options, argc, argv));
         else
-            g_ptr_array_add(operands, argv[optind++]);
+            QN_TRY(read_operand(c, options, argv[optind++]));
     }
     while (++optind < argc)
         g_ptr_array_add(operands, argv[optind]);

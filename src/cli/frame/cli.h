@@ -4,6 +4,7 @@
 
 #include <quench/number.h>
 
+#include <flint/fmpz_poly_q.h>
 #include <glib.h>
 #include <jansson.h>
 
@@ -16,6 +17,8 @@ typedef struct {
 } cli_option;
 
 typedef enum { CLI_TEXT, CLI_JSON, CLI_CSV, CLI_LATEX } cli_format;
+
+enum { EXIT_REFUTED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
 typedef struct cli cli;
 
@@ -40,7 +43,7 @@ struct cli {
     slong digits;
     qn_context context;
     qn_error error;  /* pass it to the library; the frame prints it if `run` fails */
-    int exit_status; /* of a run that printed its result: 1 for refuted, 3 for undecided */
+    int exit_status; /* of a run that printed its result */
     struct cli_frame *frame;
 };
 
@@ -62,6 +65,10 @@ const char *cli_text(const cli *c, const char *name);
 /* Every argument of a repeatable option, ending in NULL. */
 const char *const *cli_texts(const cli *c, const char *name);
 
+/* A list without the brackets that Python, PARI/GP or Mathematica put around it. `pairs` lists the
+   brackets that may be meant so, as in "[]{}". */
+char *cli_unbracketed(const char *text, const char *pairs);
+
 /* The comma-separated items of the argument, ending in NULL; none if it is absent or empty. */
 GStrv cli_items(const cli *c, const char *name);
 
@@ -80,6 +87,7 @@ bool cli_parse_rational(cli *c, const char *what, const char *text, fmpq_t value
 
 /* The double nearest to the exact argument. */
 double cli_double(cli *c, const char *name, double fallback);
+double cli_positive(cli *c, const char *name, double fallback);
 double cli_parse_double(cli *c, const char *what, const char *text);
 
 /* " (did you mean 'x'?)" for the nearest of the names, or "". */
@@ -93,6 +101,14 @@ json_t *cli_json_rational(const cli *c, const fmpq_t value);
 json_t *cli_json_symbolic(char *exact);  /* frees the string */
 json_t *cli_json_double(double value);   /* null unless finite */
 json_t *cli_json_text(const char *text); /* for text that may not be UTF-8 */
+
+/* A formula in the variable `name`, or a rational number if it is constant. With `split`, in
+   irreducible factors. */
+json_t *cli_json_polynomial(const cli *c, const fmpq_poly_t value, const char *name);
+json_t *cli_json_quotient(const cli *c, const fmpz_poly_q_t value, const char *name, bool split);
+
+/* Sets the decimal and radius to as many of `digits` digits as the ball settles; false for none. */
+bool cli_settled_digits(qn_number *x, const arb_t ball, slong digits);
 
 /* The only item of an array, or else {"results": array}. Takes the array over. */
 json_t *cli_json_results(json_t *results);

@@ -4,11 +4,10 @@
 
 #include "cli/frame/cli.h"
 
-enum { EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
-
 struct cli_frame {
     GHashTable *given; /* an option's name -> GPtrArray of its arguments, then NULL */
     GPtrArray *operands;
+    int input_readers;
     FILE *output;
     char *buffer; /* what -o will write */
     size_t buffer_size;

@@ -33,8 +33,11 @@ static qn_status read_common_options(cli *c)
     const cli_tool *tool = c->tool;
     if (c->operand_count < tool->min_operands)
         cli_fail(c, QN_BAD_INPUT, "%s is missing; for example: %s", tool->operands, tool->example);
-    if (c->operand_count > tool->max_operands)
-        cli_fail(c, QN_BAD_INPUT, "unexpected argument '%s'", c->operands[tool->max_operands]);
+    if (c->operand_count > tool->max_operands) {
+        const char *extra = c->operands[tool->max_operands];
+        cli_fail(c, QN_BAD_INPUT, "unexpected argument '%s'%s", extra,
+                 g_ascii_isdigit(*extra) ? "; a list has commas and no spaces, as in 3,1" : "");
+    }
     c->format = (cli_format)cli_choice(c, "format");
     c->digits = (slong)cli_integer(c, "digits", 15, 1, QN_MAX_DIGITS);
     c->context.threads = (int)cli_integer(c, "threads", 0, 1, 1024);
@@ -80,6 +83,9 @@ static qn_status dispatch(cli *c, int argc, char **argv)
         cli_list_tools(tools);
     } else if (g_str_equal(word, "--list-options")) {
         cli_list_options(NULL);
+    } else if (word[0] == '-') {
+        return cli_fail(c, QN_BAD_INPUT, "name a tool before '%s'; 'quench --help' lists them",
+                        word);
     } else {
         return run_tool(c, argc - 1, argv + 1);
     }

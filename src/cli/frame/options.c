@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <quench/expr.h>
+#include <string.h>
 
 qn_status cli_status(const cli *c)
 {
@@ -50,10 +51,23 @@ const char *cli_text(const cli *c, const char *name)
     return cli_texts(c, name)[0];
 }
 
+char *cli_unbracketed(const char *text, const char *pairs)
+{
+    g_autofree char *list = g_strstrip(g_strdup(text));
+    size_t length = strlen(list);
+    for (; *pairs && length >= 2; pairs += 2)
+        if (list[0] == pairs[0] && list[length - 1] == pairs[1])
+            return g_strndup(list + 1, length - 2);
+    return g_steal_pointer(&list);
+}
+
 GStrv cli_items(const cli *c, const char *name)
 {
-    const char *text = cli_text(c, name);
-    return g_strsplit(text ? text : "", ",", -1);
+    g_autofree char *list = cli_unbracketed(cli_has(c, name) ? cli_text(c, name) : "", "[]{}");
+    GStrv items = g_strsplit(list, ",", -1);
+    for (GStrv item = items; *item; item++)
+        g_strstrip(*item);
+    return items;
 }
 
 static const char *choices_of(const cli *c, const char *name)
@@ -87,6 +101,8 @@ bool cli_parse_rational(cli *c, const char *what, const char *text, fmpq_t value
     qn_error error;
     if (qn_parse_rational(value, text, &error) == QN_OK)
         return true;
+    if (strchr(text, ','))
+        cli_fail(c, QN_BAD_INPUT, "%s takes one number, with no comma, not '%.40s'", what, text);
     cli_fail(c, error.status, "%s: %s", what, error.message);
     return false;
 }
@@ -140,4 +156,12 @@ double cli_double(cli *c, const char *name, double fallback)
 {
     g_autofree char *what = g_strconcat("--", name, NULL);
     return cli_has(c, name) ? cli_parse_double(c, what, cli_text(c, name)) : fallback;
+}
+
+double cli_positive(cli *c, const char *name, double fallback)
+{
+    double value = cli_double(c, name, fallback);
+    if (cli_has(c, name) && !(value > 0))
+        cli_fail(c, QN_BAD_INPUT, "--%s must be positive", name);
+    return value;
 }

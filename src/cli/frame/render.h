@@ -17,7 +17,7 @@ char *cell_render(const cli *c, const json_t *value, cell_part part);
 /* 15 if that many digits read back as the same double, else 17. */
 int cell_double_digits(double value);
 
-/* A key or a user's text, escaped for the format. */
+/* A key or a user's text in valid UTF-8, escaped for the format. */
 char *cell_escape(const cli *c, const char *text);
 
 /* Prints a table whose rows are objects of cells. Nested objects become columns "outer.inner". */

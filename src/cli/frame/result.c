@@ -1,6 +1,8 @@
 /* Computed values as parts of a result. */
 #include "cli/frame/cli.h"
 
+#include "core/factored.h"
+
 #include <math.h>
 
 json_t *cli_json_number(const qn_number *x)
@@ -38,6 +40,41 @@ json_t *cli_json_symbolic(char *exact)
     json_t *number = cli_json_number(&(qn_number){.exact = exact});
     free(exact);
     return number;
+}
+
+static json_t *constant_json(const cli *c, const fmpz *numerator, slong length,
+                             const fmpz_t denominator)
+{
+    fmpq_t value;
+    fmpq_init(value);
+    if (length > 0)
+        fmpq_set_fmpz_frac(value, numerator, denominator);
+    json_t *number = cli_json_rational(c, value);
+    fmpq_clear(value);
+    return number;
+}
+
+json_t *cli_json_polynomial(const cli *c, const fmpq_poly_t value, const char *name)
+{
+    if (value->length <= 1)
+        return constant_json(c, value->coeffs, value->length, value->den);
+    return cli_json_symbolic(qn_polynomial_string(value, name));
+}
+
+json_t *cli_json_quotient(const cli *c, const fmpz_poly_q_t value, const char *name, bool split)
+{
+    if (value->num->length <= 1 && value->den->length <= 1)
+        return constant_json(c, value->num->coeffs, value->num->length, value->den->coeffs);
+    return cli_json_symbolic(qn_rational_function_string(value, name, split));
+}
+
+bool cli_settled_digits(qn_number *x, const arb_t ball, slong digits)
+{
+    enum { ONE_BY_ONE = 100 };
+    for (; digits > 0; digits = MIN(digits - 1, ONE_BY_ONE))
+        if (qn_number_set_arb(x, ball, digits))
+            return true;
+    return false;
 }
 
 json_t *cli_json_double(double value)

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define DAY 86400.0
 #define WORTH_A_CHECKPOINT 10.0
 #define WORTH_A_NOTE 120.0
 #define MOST_SHARDS 1000000000UL
@@ -100,7 +99,7 @@ qn_status cli_job_begin(cli *c, qn_job_options *options, double seconds)
 
     const double own_seconds = seconds / (double)MAX(options->shards, 1);
     const int threads = qn_thread_count(&c->context, 0);
-    if (own_seconds / threads > DAY && !cli_has(c, "force")) {
+    if (own_seconds / threads > CLI_LONGEST_RUN && !cli_has(c, "force")) {
         g_autofree char *duration = qn_duration_text(own_seconds / threads);
         return cli_fail(
             c, QN_LIMIT,

@@ -17,6 +17,9 @@
 
 #include <quench/job.h>
 
+/* In seconds; a longer run needs --force. */
+#define CLI_LONGEST_RUN 86400.0
+
 extern const cli_option cli_job_options[];
 
 /* Reads the options, given the time of the whole job on one thread. Refuses stray operands, and a

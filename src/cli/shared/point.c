@@ -2,21 +2,37 @@
 
 #include <string.h>
 
+/* Whether a text that is no list was meant as a path, even if there is no such file. */
+static bool is_path(const char *text)
+{
+    return g_str_equal(text, "-") || g_file_test(text, G_FILE_TEST_EXISTS) ||
+           g_regex_match_simple("\\.[a-z]{2,4}$", text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+bool cli_parse_point(cli *c, const char *what, const char *text, qn_point *point)
+{
+    if (cli_status(c) != QN_OK)
+        return false;
+    g_autofree char *list = cli_unbracketed(text, "[]{}");
+    qn_error err;
+    qn_status status = qn_point_parse(point, list, &err);
+    const char *advice = "";
+    if (status == QN_BAD_INPUT && is_path(text))
+        status = qn_point_read(point, text, &err);
+    else if (status == QN_BAD_INPUT && strpbrk(list, "[{;"))
+        qn_error_set(&err, status,
+                     "a list has only commas; a matrix goes in a file, one row a line");
+    else if (status == QN_BAD_INPUT && *list && !strchr(list, ','))
+        advice = "; nor is there such a file";
+    if (status != QN_OK)
+        cli_fail(c, status, "%s: %s%s", what, err.message, advice);
+    return status == QN_OK;
+}
+
 bool cli_point(cli *c, const char *name, qn_point *point)
 {
-    const char *text = cli_text(c, name);
-    if (!text || cli_status(c) != QN_OK)
-        return false;
-    qn_error err;
-    qn_status status = qn_point_parse(point, text, &err);
-    bool is_file = g_str_equal(text, "-") || g_file_test(text, G_FILE_TEST_EXISTS);
-    if (status == QN_BAD_INPUT && is_file)
-        status = qn_point_read(point, text, &err);
-    bool could_be_file = status == QN_BAD_INPUT && !is_file && *text && !strchr(text, ',');
-    if (status != QN_OK)
-        cli_fail(c, status, "--%s: %s%s", name, err.message,
-                 could_be_file ? "; nor is there such a file" : "");
-    return status == QN_OK;
+    g_autofree char *what = g_strconcat("--", name, NULL);
+    return cli_has(c, name) && cli_parse_point(c, what, cli_text(c, name), point);
 }
 
 /* Appends "3", or "1^2" for two ones. */
@@ -42,13 +58,8 @@ static void append_parts(cli *c, GArray *parts, const char *what, const char *it
 
 qn_partition cli_partition(cli *c, const char *what, const char *text, int **parts)
 {
-    g_autofree char *copy = g_strstrip(g_strdup(text));
-    size_t length = strlen(copy);
-    bool bracketed = length >= 2 && ((copy[0] == '[' && copy[length - 1] == ']') ||
-                                     (copy[0] == '(' && copy[length - 1] == ')'));
-    if (bracketed)
-        copy[length - 1] = '\0';
-    g_auto(GStrv) items = g_strsplit(copy + bracketed, ",", -1);
+    g_autofree char *list = cli_unbracketed(text, "[]{}()");
+    g_auto(GStrv) items = g_strsplit(list, ",", -1);
     GArray *read = g_array_new(FALSE, FALSE, sizeof(int));
     for (GStrv item = items; *item; item++)
         append_parts(c, read, what, *item);

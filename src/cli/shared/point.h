@@ -11,6 +11,9 @@
    Returns whether it was given and read; a failure is recorded, as by every option reader. */
 bool cli_point(cli *c, const char *name, qn_point *point);
 
+/* The same for any text, which the message calls `what`. */
+bool cli_parse_point(cli *c, const char *what, const char *text, qn_point *point);
+
 /* Reads "3,1,1" or "3,1^2", which the message calls `what`. `*parts` is to be freed. */
 qn_partition cli_partition(cli *c, const char *what, const char *text, int **parts);
 

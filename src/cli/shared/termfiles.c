@@ -29,15 +29,20 @@ const cli_option cli_termfile_options[] = {
     {.name = "sparse", .help = "Terms that the file does not list are left out on purpose."},
     {0}};
 
+void cli_refuse_termfile_options(cli *c, const char *why)
+{
+    for (const cli_option *option = cli_termfile_options; option->name != NULL; option++)
+        if (!g_str_equal(option->name, "n") && cli_has(c, option->name))
+            cli_fail(c, QN_BAD_INPUT, "--%s %s", option->name, why);
+}
+
 static qn_read_options read_options(cli *c)
 {
     qn_read_options options = {.n = (unsigned)cli_integer(c, "n", 0, 1, QN_MAX_SITES),
                                .q = (unsigned)cli_integer(c, "q", 0, 2, QN_MAX_SITES),
-                               .coupling_scale = cli_double(c, "coupling-scale", 0),
+                               .coupling_scale = cli_positive(c, "coupling-scale", 0),
                                .columns = cli_text(c, "columns"),
                                .sparse = cli_has(c, "sparse")};
-    if (cli_has(c, "coupling-scale") && options.coupling_scale <= 0)
-        cli_fail(c, QN_BAD_INPUT, "--coupling-scale must be positive");
     const char *first = cli_text(c, "sites-from");
     if (first != NULL && !g_str_equal(first, "0") && !g_str_equal(first, "1"))
         cli_fail(c, QN_BAD_INPUT, "--sites-from must be 0 or 1");

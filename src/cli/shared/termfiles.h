@@ -9,6 +9,9 @@
 /* --n, --q, --convention and the rest. A tool that reads such files lists this group. */
 extern const cli_option cli_termfile_options[];
 
+/* For a run without such a file: refuses each of them but --n, with `why` after its name. */
+void cli_refuse_termfile_options(cli *c, const char *why);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(qn_terms, qn_terms_clear)
 
 qn_status cli_read_couplings(cli *c, qn_terms *list, const char *path);
