@@ -73,3 +73,8 @@ quench sweep: n = 30: a sweep solves each instance exactly, up to n = 28
 quench sweep: a figure has room for 16 curves
 quench sweep: the sweep has 3000000 points: the limit is 100000
 [3]
+
+A figure does not depend on the order of a list.
+
+$ quench sweep --n 6 --beta 1,1/4,1/2 --plot mixed.svg -o /dev/null
+$ quench sweep --n 6 --beta 1/4,1/2,1 --plot sorted.svg -o /dev/null; cmp mixed.svg sorted.svg

@@ -150,13 +150,32 @@ static void draw_marker(double x, double y, int style)
     plfill(markers[style].corners, xs, ys);
 }
 
+static int compare_x(const void *a, const void *b, void *series)
+{
+    const double *x = ((const plot_series *)series)->x;
+    double left = x[*(const size_t *)a], right = x[*(const size_t *)b];
+    return (left > right) - (left < right);
+}
+
+/* The indices of the points from left to right, so that a line does not double back. */
+static size_t *drawing_order(plot_series series)
+{
+    size_t *order = g_new(size_t, series.count + 1);
+    for (size_t i = 0; i < series.count; i++)
+        order[i] = i;
+    qsort_r(order, series.count, sizeof *order, compare_x, &series);
+    return order;
+}
+
 static void draw_series(const plot_axes *axes, const plot_series *series)
 {
     g_autofree double *x = g_new(double, series->count + 1);
     g_autofree double *y = g_new(double, series->count + 1);
     int style = series->colour % STYLES, count = 0;
     plcol0(FIRST_COLOUR + style);
-    for (size_t i = 0; i < series->count; i++) {
+    g_autofree size_t *order = drawing_order(*series);
+    for (size_t k = 0; k < series->count; k++) {
+        size_t i = order[k];
         x[count] = placed(series->x[i], axes->log_x);
         y[count] = placed(series->y[i], axes->log_y);
         if (!isfinite(x[count]) || !isfinite(y[count]))
