@@ -84,3 +84,8 @@ quench thermal: --coupling-scale must be positive
 quench thermal: g.csv: the file has n = 8, which contradicts n = 10
 quench thermal: --tensor-sum...
 [2]
+
+A number rounded to a whole one gains no digit after the point.
+
+$ echo Z,1 | quench thermal - --beta 2.3 --digits 1 -o /dev/null
+quench thermal: beta = 2, log_z = 2, energy = -1, entropy = 0.06

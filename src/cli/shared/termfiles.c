@@ -210,8 +210,11 @@ static void note_summary(cli *c, json_t *summary)
     const char *key;
     json_t *value;
     json_object_foreach (summary, key, value) {
-        size_t precision = JSON_REAL_PRECISION((size_t)MIN(c->digits, 17));
-        g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | precision);
+        /* Jansson would round 1.2 to one digit as "1.0". */
+        g_autofree char *text =
+            json_is_real(value)
+                ? g_strdup_printf("%.*g", (int)MIN(c->digits, 17), json_real_value(value))
+                : json_dumps(value, JSON_ENCODE_ANY);
         g_string_append_printf(line, "%s%s = %s", line->len > 0 ? ", " : "", key,
                                json_is_string(value) ? json_string_value(value) : text);
     }
