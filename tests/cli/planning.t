@@ -78,3 +78,13 @@ A figure does not depend on the order of a list.
 
 $ quench sweep --n 6 --beta 1,1/4,1/2 --plot mixed.svg -o /dev/null
 $ quench sweep --n 6 --beta 1/4,1/2,1 --plot sorted.svg -o /dev/null; cmp mixed.svg sorted.svg
+$ quench sweep --n 6 --beta 1 --plot same.svg -o same.svg
+quench sweep: same.svg cannot hold both the figure and the result
+[2]
+
+Long labels widen the page.
+
+$ quench sweep --n 6,8 --beta 1/4,1/3,1/2 --shots 1e4,1e6 --plot wide.svg -o /dev/null
+$ grep -h -m1 -o ' width="[0-9]*' sorted.svg wide.svg
+ width="720
+ width="872

@@ -6,6 +6,7 @@
 
 #define STYLES 6
 #define MOST_LEGEND_ENTRIES 16
+enum { PAGE_WIDTH = 720, PAGE_HEIGHT = 480 };
 enum { WHITE, BLACK, FIRST_COLOUR };
 
 /* Regular polygons. The legend shows the glyph; on the data, a glyph would sit where its font puts
@@ -42,6 +43,8 @@ qn_status plot_check_path(cli *c, const char *path)
         return QN_OK;
     if (!driver_for(path))
         return cli_fail(c, QN_BAD_INPUT, "%s: a figure's name ends in .svg, .pdf or .png", path);
+    if (g_strcmp0(path, cli_text(c, "output")) == 0)
+        return cli_fail(c, QN_BAD_INPUT, "%s cannot hold both the figure and the result", path);
     QN_TRY(qn_require_memory(g_str_equal(driver_for(path), "svg") ? 16e6 : 256e6, "a figure",
                              &c->error));
     if (!has_driver(driver_for(path)))
@@ -63,7 +66,7 @@ typedef struct {
     size_t size;
 } figure;
 
-static void begin_figure(figure *drawn, const char *path)
+static void begin_figure(figure *drawn, const char *path, int width)
 {
     /* White, black, then Okabe and Ito's colours, which colour-blind readers can tell apart. */
     static const PLINT red[] = {255, 0, 0, 213, 0, 204, 230, 86};
@@ -71,10 +74,13 @@ static void begin_figure(figure *drawn, const char *path)
     static const PLINT blue[] = {255, 0, 178, 0, 115, 167, 0, 233};
     plsdev(driver_for(path));
     plsfile(open_memstream(&drawn->bytes, &drawn->size));
-    plspage(0, 0, 720, 480, 0, 0);
+    plspage(0, 0, width, PAGE_HEIGHT, 0, 0);
     plscmap0(red, green, blue, G_N_ELEMENTS(red));
     plinit();
     pladv(0);
+    PLFLT letter, scaled;
+    plgchr(&letter, &scaled); /* which PLplot makes grow with the page */
+    plschr(letter * (PAGE_WIDTH + PAGE_HEIGHT) / (width + PAGE_HEIGHT), 1);
     plcol0(BLACK);
 }
 
@@ -137,6 +143,12 @@ static void set_window(const plot_axes *axes, const plot_series *series, size_t 
     plwind(x.low, x.high, y.low, y.high);
 }
 
+/* When the colours start again, they come with other markers. */
+static int marker_of(const plot_series *series)
+{
+    return (series->colour + series->colour / STYLES) % STYLES;
+}
+
 static void draw_marker(double x, double y, int style)
 {
     PLFLT left, right, bottom, top, xs[24], ys[24];
@@ -188,7 +200,7 @@ static void draw_series(const plot_axes *axes, const plot_series *series)
         count++;
     }
     for (int i = 0; i < count && series->style & PLOT_POINTS; i++)
-        draw_marker(x[i], y[i], style);
+        draw_marker(x[i], y[i], marker_of(series));
     if (series->style & PLOT_LINE) {
         pllsty(1 + style);
         plwidth(2);
@@ -214,7 +226,7 @@ static void draw_legend(const plot_series *series, size_t count)
         ink[entries] = BLACK;
         colours[entries] = FIRST_COLOUR + s->colour % STYLES;
         dashes[entries] = 1 + s->colour % STYLES;
-        symbols[entries] = markers[s->colour % STYLES].glyph;
+        symbols[entries] = markers[marker_of(s)].glyph;
         repeats[entries] = 2;
         widths[entries] = 2;
         scales[entries++] = 0.6;
@@ -226,13 +238,24 @@ static void draw_legend(const plot_series *series, size_t count)
                  widths, colours, scales, repeats, symbols);
 }
 
+/* The page grows to the right until the longest label fits. */
+static int page_width(const plot_series *series, size_t count)
+{
+    enum { LETTERS_THAT_FIT = 15, LETTER_WIDTH = 8 };
+    glong letters = LETTERS_THAT_FIT;
+    for (const plot_series *s = series; s < series + count; s++)
+        letters = MAX(letters, s->label ? g_utf8_strlen(s->label, -1) : 0);
+    return PAGE_WIDTH + LETTER_WIDTH * (int)(letters - LETTERS_THAT_FIT);
+}
+
 qn_status plot_curves(cli *c, const char *path, const plot_axes *axes, const plot_series *series,
                       size_t count)
 {
     QN_TRY(plot_check_path(c, path));
     figure drawn;
-    begin_figure(&drawn, path);
-    plvpor(0.12, 0.72, 0.14, 0.9);
+    int width = page_width(series, count);
+    begin_figure(&drawn, path, width);
+    plvpor(0.12 * PAGE_WIDTH / width, 0.72 * PAGE_WIDTH / width, 0.14, 0.9);
     set_window(axes, series, count);
     draw_axes(axes);
     for (size_t i = 0; i < count; i++)
@@ -256,7 +279,7 @@ qn_status plot_heat_map(cli *c, const char *path, const plot_axes *axes, const p
 {
     QN_TRY(plot_check_path(c, path));
     figure drawn;
-    begin_figure(&drawn, path);
+    begin_figure(&drawn, path, PAGE_WIDTH);
     /* Dark blue through green to yellow: the lightness rises steadily. */
     plscmap1l(1, 3, (const PLFLT[]){0, 0.5, 1}, (const PLFLT[]){0.2, 0.13, 0.99},
               (const PLFLT[]){0.05, 0.57, 0.9}, (const PLFLT[]){0.4, 0.55, 0.15}, NULL);
