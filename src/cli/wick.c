@@ -3,7 +3,6 @@
 #include <quench/gaussian.h>
 #include <quench/io.h>
 
-#include <string.h>
 #include <unistd.h>
 
 static const cli_option options[] = {
@@ -35,7 +34,7 @@ static qn_status run(cli *c)
     QN_TRY(read_polynomial(c, &text));
     g_auto(GStrv) parameters = cli_items(c, "parameters");
     for (char **name = parameters; *name; name++)
-        if (!strstr(text, *name))
+        if (!g_strrstr(text, *name))
             cli_note(c, "the parameter '%s' is not in the polynomial", *name);
 
     const char *path = cli_text(c, "covariance");
