@@ -1,7 +1,6 @@
 #include "cli/frame/cli.h"
 
 #include <quench/calibration.h>
-#include <quench/expr.h>
 
 #define RANGE_DIGITS 3
 
@@ -122,13 +121,10 @@ static qn_status add_point(calibrator *tool, const fmpq_t sites, const fmpq_t be
 /* Reads item `index` of an option's list; NULL if the option is absent or the item is no number. */
 static const fmpq *read_item(cli *c, fmpq_t value, const char *name, GStrv items, guint index)
 {
-    qn_error error;
-    if (!cli_has(c, name))
-        return NULL;
-    if (qn_parse_rational(value, items[0] ? items[index] : "", &error) == QN_OK)
-        return value;
-    cli_fail(c, error.status, "--%s: %s", name, error.message);
-    return NULL;
+    g_autofree char *what = g_strconcat("--", name, NULL);
+    return cli_has(c, name) && cli_parse_rational(c, what, items[0] ? items[index] : "", value)
+               ? value
+               : NULL;
 }
 
 static qn_status add_points(calibrator *tool)
@@ -177,9 +173,7 @@ static qn_status run(cli *c)
     if (status == QN_OK)
         status = add_points(&tool);
     if (status == QN_OK)
-        status = cli_print(c, json_array_size(tool.results) == 1
-                                  ? json_incref(json_array_get(tool.results, 0))
-                                  : json_pack("{s:O}", "results", tool.results));
+        status = cli_print(c, cli_json_results(json_incref(tool.results)));
     json_decref(tool.results);
     qn_cal_formulas_clear(&tool.formulas);
     qn_calibration_table_clear(&tool.table);
