@@ -37,6 +37,22 @@ static slong take_exponent(qn_syntax *syntax)
     return exponent;
 }
 
+/* 1/2i is i/2 on paper and 1/(2i) in Python, and 2i^2 is as doubtful. */
+static int take_imaginary_unit(qn_expr **value, qn_syntax *syntax)
+{
+    syntax->next++;
+    const char *after = syntax->next + strspn(syntax->next, " ");
+    if (syntax->previous == '/' || syntax->previous == '^' || *after == '^' ||
+        g_str_has_prefix(after, "**")) {
+        g_clear_pointer(value, qn_expr_free);
+        qn_syntax_fail(syntax, QN_BAD_INPUT,
+                       "an imaginary number is ambiguous here: write 1/2*i or 1/(2i), not 1/2i");
+        return TOKEN_QN_GRAMMAR_error;
+    }
+    *value = qn_expr_new(QN_EXPR_PRODUCT, *value, qn_expr_symbol("I", 1));
+    return TOKEN_NUMBER;
+}
+
 static int take_number(qn_expr **value, qn_syntax *syntax)
 {
     g_autoptr(GString) digits = g_string_new(NULL);
@@ -61,11 +77,9 @@ static int take_number(qn_expr **value, qn_syntax *syntax)
     fmpq_mul((*value)->value, (*value)->value, power);
     fmpq_clear(power);
 
-    if ((*syntax->next == 'i' || *syntax->next == 'j') && !is_name_character(syntax->next[1])) {
-        syntax->next++;
-        *value = qn_expr_new(QN_EXPR_PRODUCT, *value, qn_expr_symbol("I", 1));
-    }
-    return TOKEN_NUMBER;
+    bool imaginary =
+        (*syntax->next == 'i' || *syntax->next == 'j') && !is_name_character(syntax->next[1]);
+    return imaginary ? take_imaginary_unit(value, syntax) : TOKEN_NUMBER;
 }
 
 /* The words of statements and ranges are ordinary names in an expression. */
@@ -87,6 +101,11 @@ static int take_word(qn_expr **value, qn_syntax *syntax)
             strlen(keywords[i].word) == length &&
             g_ascii_strncasecmp(syntax->token, keywords[i].word, length) == 0)
             return keywords[i].token;
+    if (syntax->goal == TOKEN_STATEMENT && length == 2 && g_str_has_prefix(syntax->token, "or")) {
+        qn_syntax_fail(syntax, QN_BAD_INPUT,
+                       "'or' is not supported: assume that one side fails, and claim the other");
+        return TOKEN_QN_GRAMMAR_error;
+    }
     *value = qn_expr_symbol(syntax->token, length);
     return TOKEN_NAME;
 }
@@ -167,13 +186,19 @@ static int take_token(qn_expr **value, qn_syntax *syntax)
     return take_sign(value, syntax);
 }
 
+static bool is_operand(int token)
+{
+    return token == TOKEN_NAME || token == TOKEN_NUMBER;
+}
+
 int qn_grammar_lex(qn_expr **value, qn_syntax *syntax)
 {
     *value = NULL;
     int token = take_token(value, syntax);
-    bool is_operand = token == TOKEN_NAME || token == TOKEN_NUMBER;
-    syntax->juxtaposed = syntax->after_operand && (is_operand || token == '(');
-    syntax->after_operand = is_operand || token == ')' || token == '!';
+    int before = syntax->previous;
+    syntax->juxtaposed = (is_operand(before) || before == ')' || before == '!') &&
+                         (is_operand(token) || token == '(');
+    syntax->previous = token;
     return token;
 }
 

@@ -10,7 +10,8 @@ typedef struct {
     const char *next;
     int goal; /* the token that begins a statement or a range; 0 for an expression */
     bool started;
-    bool after_operand, juxtaposed; /* the last token ends an operand; it begins a second one */
+    int previous;    /* the token before the one being read */
+    bool juxtaposed; /* the last token begins an operand right after another */
     qn_expr *result;
     bool open[2], integer; /* of a range */
     qn_status status;

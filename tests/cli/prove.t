@@ -69,6 +69,9 @@ Refusals.
 $ quench prove '2x > 0' --for 'x in [1,2]' 2>&1; echo $?
 quench prove: the statement: column 2: an operator is missing: a product needs *...
 2
+$ quench prove 'x > 1 or x < 2' --for 'x in [1,2]' 2>&1; echo $?
+quench prove: the statement: column 7: 'or' is not supported...
+2
 $ quench prove 'x > 0' 2>&1
 quench prove: 'x' has no range...
 [2]

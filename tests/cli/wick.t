@@ -47,3 +47,10 @@ quench wick: column 8: an operator is missing: ...
 $ quench wick 'sigma^2' --parameters sigam
 quench wick: the parameter 'sigam' is not in the polynomial
 value = 1
+
+$ for z in '1+1/2*i' '1+1/(2i)' '1+1/2i' '2i^2'; do quench wick "$z" --format json 2>&1; done
+{"value": {"re": {"exact": "1", "decimal": "1"}, "im": {"exact": "1/2", "decimal": "0.5"}}}
+{"value": {"re": {"exact": "1", "decimal": "1"}, "im": {"exact": "-1/2", "decimal": "-0.5"}}}
+quench wick: column 5: an imaginary number is ambiguous here: write 1/2*i or 1/(2i), not 1/2i
+quench wick: column 1: an imaginary number is ambiguous here: ...
+[2]

@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *rows = text;
     strsep(&rows, "\n");
     /* High powers are slow by nature, and show nothing new. */
-    if (g_regex_match_simple("(\\^|\\*\\*)(?![0-4] *([-+/)]|$))", text, 0, 0))
+    if (g_regex_match_simple("(\\^|\\*\\*)(?![0-4] *([-+/)]|$))|(\\) *(\\^|\\*\\*).*){3}", text, 0,
+                             0))
         return 0;
 
     const int file = memfd_create("covariance", 0);

@@ -140,8 +140,9 @@ TEST(values_for_large_q)
             check(power, sizes[i][0], sizes[i][1], false);
 }
 
-/* The same paper: to order 1/n^2, each triangle of a crossing graph takes 8 q^3 / n^2 from the
-   q-Hermite value. The diagrams of k chords have C(k,3) (2k-1)!! / 15 triangles. */
+/* By the same paper, the 1/n^2 correction to the q-Hermite value is proportional to the number of
+   triangles in the crossing graphs. Each takes 8 q^3 / n^2 from it. The diagrams of k chords have
+   C(k,3) (2k-1)!! / 15 triangles. */
 TEST_LOOP(the_first_correction_to_q_hermite, 8)
 {
     ulong chords = 3 + (ulong)_i;
