@@ -1,7 +1,7 @@
 /* The calibration as exact text and as decimals. */
 #include "calibration/internal.h"
 
-#include <glib.h>
+#include "core/factored.h"
 
 /* sqrt(s) = (3 / n^2) sqrt(n (n-4) (n-5)) = scale sqrt(rest), with the small squares taken out. */
 static void split_root(fmpq_t scale, fmpz_t rest, const fmpz_t n)
@@ -21,10 +21,8 @@ static void split_root(fmpq_t scale, fmpz_t rest, const fmpz_t n)
 
 static char *times_root(const char *factor, const fmpz_t rest)
 {
-    char *radicand = fmpz_get_str(NULL, 10, rest);
-    char *text = g_strdup_printf("%s*sqrt(%s)", factor, radicand);
-    flint_free(radicand);
-    return text;
+    g_autofree char *root = qn_root_string(rest);
+    return g_strconcat(factor, "*", root, NULL);
 }
 
 /* ---- At a point ---- */

@@ -1,7 +1,8 @@
 /* Rounding rationals and balls to decimals. */
 #include <quench/number.h>
 
-#include <glib.h>
+#include "core/digits.h"
+
 #include <string.h>
 
 void qn_number_clear(qn_number *x)
@@ -24,28 +25,12 @@ static void power_of_ten(fmpz_t power, ulong exponent)
     fmpz_pow_ui(power, power, exponent);
 }
 
-static void append_fmpz(GString *text, const fmpz_t x)
-{
-    char *digits = fmpz_get_str(NULL, 10, x);
-    g_string_append(text, digits);
-    flint_free(digits);
-}
-
-static void append_fmpq(GString *text, const fmpq_t x)
-{
-    append_fmpz(text, fmpq_numref(x));
-    if (!fmpz_is_one(fmpq_denref(x))) {
-        g_string_append_c(text, '/');
-        append_fmpz(text, fmpq_denref(x));
-    }
-}
-
 /* mantissa * 10^scale to `digits` digits; a mantissa rounded up to 10^digits has one too many. */
 static char *decimal_text(bool negative, const fmpz_t mantissa, const fmpz_t scale, slong digits,
                           bool trim_zeros)
 {
     GString *text = g_string_new(NULL);
-    append_fmpz(text, mantissa);
+    qn_append_fmpz(text, mantissa);
     fmpz_t exponent;
     fmpz_init(exponent);
     fmpz_add_ui(exponent, scale, text->len - 1);
@@ -61,7 +46,7 @@ static char *decimal_text(bool negative, const fmpz_t mantissa, const fmpz_t sca
         g_string_insert_c(text, before_point, '.');
     if (!fixed) {
         g_string_append(text, fmpz_sgn(exponent) < 0 ? "e" : "e+");
-        append_fmpz(text, exponent);
+        qn_append_fmpz(text, exponent);
     }
     if (negative)
         g_string_prepend_c(text, '-');
@@ -74,7 +59,7 @@ static char *rational_decimal(const fmpq_t value, slong digits)
     const fmpz *numerator = fmpq_numref(value), *denominator = fmpq_denref(value);
     if (fmpz_is_one(denominator) && (slong)fmpz_sizeinbase(numerator, 10) <= digits) {
         GString *text = g_string_new(NULL);
-        append_fmpz(text, numerator);
+        qn_append_fmpz(text, numerator);
         return g_string_free(text, FALSE);
     }
     fmpz_t top, bottom, power, rest, scale;
@@ -115,7 +100,7 @@ void qn_number_set_fmpq(qn_number *x, const fmpq_t value, slong digits)
 {
     qn_number_clear(x);
     GString *exact = g_string_new(NULL);
-    append_fmpq(exact, value);
+    qn_append_fmpq(exact, value);
     x->exact = g_string_free(exact, FALSE);
     x->decimal = rational_decimal(value, digits);
 }
@@ -284,7 +269,7 @@ char *qn_polynomial_string(const fmpq_poly_t polynomial, const char *name)
         fmpq_abs(coefficient, coefficient);
         bool show_coefficient = power == 0 || !fmpq_is_one(coefficient);
         if (show_coefficient)
-            append_fmpq(text, coefficient);
+            qn_append_fmpq(text, coefficient);
         if (power > 0)
             g_string_append_printf(text, "%s%s", show_coefficient ? "*" : "", name);
         if (power > 1)

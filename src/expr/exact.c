@@ -1,37 +1,16 @@
 /* Exact values of constant expressions, in the Gaussian rationals. */
 #include <quench/expr.h>
 
+#include "core/complex_rational.h"
+
 #include <glib.h>
 #include <math.h>
-
-/* (re + im I) *= (c + d I); the two may be the same. */
-static void multiply(fmpq_t re, fmpq_t im, const fmpq_t c, const fmpq_t d)
-{
-    fmpq_t new_re, new_im;
-    fmpq_init(new_re);
-    fmpq_init(new_im);
-    fmpq_mul(new_re, re, c);
-    fmpq_submul(new_re, im, d);
-    fmpq_mul(new_im, re, d);
-    fmpq_addmul(new_im, im, c);
-    fmpq_swap(re, new_re);
-    fmpq_swap(im, new_im);
-    fmpq_clear(new_re);
-    fmpq_clear(new_im);
-}
 
 static qn_status invert(fmpq_t re, fmpq_t im, qn_error *err)
 {
     if (fmpq_is_zero(re) && fmpq_is_zero(im))
         return qn_fail(err, QN_BAD_INPUT, "division by zero");
-    fmpq_t norm;
-    fmpq_init(norm);
-    fmpq_mul(norm, re, re);
-    fmpq_addmul(norm, im, im);
-    fmpq_div(re, re, norm);
-    fmpq_div(im, im, norm);
-    fmpq_neg(im, im);
-    fmpq_clear(norm);
+    qn_complex_rational_invert(re, im);
     return QN_OK;
 }
 
@@ -57,9 +36,9 @@ static qn_status raise_to(fmpq_t re, fmpq_t im, const fmpq_t c, const fmpq_t d, 
     fmpq_one(re);
     ulong exponent = (ulong)labs(fmpz_get_si(fmpq_numref(c)));
     for (int bit = (int)FLINT_BIT_COUNT(exponent) - 1; bit >= 0; bit--) {
-        multiply(re, im, re, im);
+        qn_complex_rational_multiply(re, im, re, im);
         if (exponent >> bit & 1)
-            multiply(re, im, base_re, base_im);
+            qn_complex_rational_multiply(re, im, base_re, base_im);
     }
     fmpq_clear(base_re);
     fmpq_clear(base_im);
@@ -82,7 +61,7 @@ static qn_status fold(fmpq_t re, fmpq_t im, const qn_expr *expr, qn_error *err)
             break;
         }
         if (expr->kind == QN_EXPR_PRODUCT) {
-            multiply(re, im, c, d);
+            qn_complex_rational_multiply(re, im, c, d);
         } else {
             fmpq_add(re, re, c);
             fmpq_add(im, im, d);

@@ -1,12 +1,12 @@
 #include "io/coefficients.h"
 
+#include "core/digits.h"
+
 #include <string.h>
 
 void qn_fraction_append(GString *row, const fmpq_t value)
 {
-    char *text = fmpq_get_str(NULL, 10, value);
-    g_string_append(g_string_append_c(row, ' '), text);
-    flint_free(text);
+    qn_append_fmpq(g_string_append_c(row, ' '), value);
 }
 
 void qn_coefficients_append(GString *row, const fmpq_poly_t polynomial)

@@ -2,6 +2,7 @@
 
 #include "prove/constant.h"
 
+#include "core/digits.h"
 #include "prove/canonical.h"
 #include "prove/evaluate.h"
 
@@ -190,13 +191,6 @@ term qn_constant_from_qqbar(term_store *store, const qqbar_t x)
 
 static void write_constant(GString *out, term t);
 
-static void write_rational(GString *out, const fmpq_t q)
-{
-    char *text = fmpq_get_str(NULL, 10, q);
-    g_string_append(out, text);
-    flint_free(text);
-}
-
 static void write_call(GString *out, const char *name, term argument)
 {
     g_string_append_printf(out, "%s(", name);
@@ -207,7 +201,7 @@ static void write_call(GString *out, const char *name, term argument)
 static void write_sum(GString *out, term t)
 {
     if (!fmpq_is_zero(t->value))
-        write_rational(out, t->value);
+        qn_append_fmpq(out, t->value);
     for (size_t i = 0; i < t->length; i++) {
         const fmpq *weight = t->parts[i].weight;
         const fmpq numerator = {*fmpq_numref(weight), 1}, denominator = {*fmpq_denref(weight), 1};
@@ -216,13 +210,13 @@ static void write_sum(GString *out, term t)
         if (fmpq_is_pm1(&numerator)) {
             g_string_append(out, fmpq_sgn(weight) < 0 ? "-" : "");
         } else {
-            write_rational(out, &numerator);
+            qn_append_fmpq(out, &numerator);
             g_string_append_c(out, '*');
         }
         write_constant(out, t->parts[i].term);
         if (!is_whole(weight)) {
             g_string_append_c(out, '/');
-            write_rational(out, &denominator);
+            qn_append_fmpq(out, &denominator);
         }
     }
 }
@@ -259,7 +253,7 @@ static void write_constant(GString *out, term t)
         [TERM_COS] = "cos", [TERM_ATAN] = "atan",      [TERM_ERFC] = "erfc",
         [TERM_ABS] = "abs", [TERM_RGAMMA] = "1/gamma", [TERM_FLOOR] = "floor"};
     if (t->kind == TERM_NUMBER)
-        write_rational(out, t->value);
+        qn_append_fmpq(out, t->value);
     else if (t->kind == TERM_PI)
         g_string_append(out, "Pi");
     else if (t->root)

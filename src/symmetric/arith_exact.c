@@ -1,5 +1,6 @@
 /* The generic methods in Gaussian rationals. Jack polynomials come from balls: their denominators
    are known, so rounding gives them exactly, many times faster than sums of fractions would. */
+#include "core/complex_rational.h"
 #include "symmetric/arith.h"
 
 #include <quench/jack.h>
@@ -51,29 +52,26 @@ static void num_addmul_si(num *z, const num *x, slong k, slong prec)
         num_addmul(z, x, &factor, prec);
 }
 
-static void num_mul(num *z, const num *x, const num *y, slong prec)
+static void num_mul(num *z, const num *x, const num *y, EXACT)
 {
     if (fmpq_is_zero(x->im) && fmpq_is_zero(y->im)) {
         fmpq_mul(z->re, x->re, y->re);
         fmpq_zero(z->im);
         return;
     }
-    num *product = num_vec_new(1);
-    num_addmul(product, x, y, prec);
-    num_set(z, product);
-    num_vec_free(product, 1);
+    const num *factor = z == y ? x : y;
+    if (z != y)
+        num_set(z, x);
+    qn_complex_rational_multiply(z->re, z->im, factor->re, factor->im);
 }
 
 static void num_div(num *z, const num *x, const num *y, slong prec)
 {
-    num *inverse = num_vec_new(2), *norm = inverse + 1;
+    num *inverse = num_vec_new(1);
     num_set(inverse, y);
-    fmpq_neg(inverse->im, inverse->im);
-    num_mul(norm, inverse, y, prec);
-    fmpq_inv(norm->re, norm->re);
-    num_mul(inverse, inverse, norm, prec);
+    qn_complex_rational_invert(inverse->re, inverse->im);
     num_mul(z, x, inverse, prec);
-    num_vec_free(inverse, 2);
+    num_vec_free(inverse, 1);
 }
 
 #include "symmetric/generic/recurrence.h"

@@ -1,0 +1,15 @@
+#include "core/digits.h"
+
+void qn_append_fmpz(GString *text, const fmpz_t x)
+{
+    char *digits = fmpz_get_str(NULL, 10, x);
+    g_string_append(text, digits);
+    flint_free(digits);
+}
+
+void qn_append_fmpq(GString *text, const fmpq_t x)
+{
+    qn_append_fmpz(text, fmpq_numref(x));
+    if (!fmpz_is_one(fmpq_denref(x)))
+        qn_append_fmpz(g_string_append_c(text, '/'), fmpq_denref(x));
+}
