@@ -1,5 +1,7 @@
 #include "calibration/monomials.h"
 
+#include "clifford/terms.h"
+
 typedef struct {
     unsigned n, degree;
     qn_monomial_visitor visit;
@@ -70,26 +72,19 @@ void qn_monomials_visit(unsigned n, unsigned degree, uint64_t target, qn_monomia
     next_quartet(&s, 0, target);
 }
 
-static ulong binomial(ulong top, ulong bottom)
-{
-    ulong value = 1;
-    for (ulong i = 0; i < bottom; i++)
-        value = value * (top - i) / (i + 1);
-    return value;
-}
-
 /* The multisets of quartets, each weighted by -1 for every use of one of `flipped` given sites:
    the coefficient of x^degree in (1 - x)^-even (1 + x)^-odd. */
-static void signed_multisets(fmpz_t count, ulong n, ulong flipped, unsigned degree)
+static void signed_multisets(fmpz_t count, unsigned n, unsigned flipped, unsigned degree)
 {
-    const ulong odd = flipped * binomial(n - flipped, 3) + binomial(flipped, 3) * (n - flipped);
+    const ulong odd = (ulong)(flipped * qn_term_count(n - flipped, 3) +
+                              qn_term_count(flipped, 3) * (n - flipped));
     fmpz_poly_t even_part;
     fmpz_poly_t odd_part;
     fmpz_poly_init(even_part);
     fmpz_poly_init(odd_part);
     fmpz_poly_set_str(even_part, "2  1 -1");
     fmpz_poly_set_str(odd_part, "2  1 1");
-    fmpz_poly_pow_trunc(even_part, even_part, binomial(n, 4) - odd, degree + 1);
+    fmpz_poly_pow_trunc(even_part, even_part, qn_quartet_count(n) - odd, degree + 1);
     fmpz_poly_pow_trunc(odd_part, odd_part, odd, degree + 1);
     fmpz_poly_mullow(even_part, even_part, odd_part, degree + 1);
     fmpz_poly_inv_series(odd_part, even_part, degree + 1);
@@ -101,18 +96,19 @@ static void signed_multisets(fmpz_t count, ulong n, ulong flipped, unsigned degr
 /* The mean over all 2^n sign changes of the sites picks out one symmetric difference. */
 double qn_monomials_count(unsigned n, unsigned degree, uint64_t target)
 {
-    const ulong size = target != 0 ? 4 : 0;
+    const unsigned size = target != 0 ? 4 : 0;
     fmpz_t total;
     fmpz_t term;
     fmpz_t ways;
     fmpz_init(total);
     fmpz_init(term);
     fmpz_init(ways);
-    for (ulong flipped = 0; flipped <= n; flipped++) {
+    for (unsigned flipped = 0; flipped <= n; flipped++) {
         signed_multisets(term, n, flipped, degree);
-        for (ulong inside = 0; inside <= FLINT_MIN(size, flipped); inside++) {
+        for (unsigned inside = 0; inside <= FLINT_MIN(size, flipped); inside++) {
             fmpz_bin_uiui(ways, n - size, flipped - inside);
-            fmpz_mul_si(ways, ways, (slong)binomial(size, inside) * (inside % 2 == 0 ? 1 : -1));
+            fmpz_mul_si(ways, ways,
+                        (slong)qn_term_count(size, inside) * (inside % 2 == 0 ? 1 : -1));
             fmpz_addmul(total, term, ways);
         }
     }

@@ -1,5 +1,6 @@
 /* Points that are lists. */
 #include "algebraic.h"
+#include "symmetric/spectrum.h"
 
 #include <glib.h>
 
@@ -65,15 +66,12 @@ qn_status qn_point_set_list(qn_point *point, const fmpq_mat_t re, const fmpq_mat
 
 slong qn_point_rank(const qn_point *point)
 {
+    if (!point->is_matrix)
+        return qn_rank(point->values, point->n);
     slong zeros = 0;
-    if (point->is_matrix) {
-        while (fmpz_is_zero(point->re->coeffs + zeros) &&
-               (zeros >= point->im->length || fmpz_is_zero(point->im->coeffs + zeros)))
-            zeros++;
-    } else {
-        for (slong i = 0; i < point->n; i++)
-            zeros += qqbar_is_zero(point->values + i);
-    }
+    while (fmpz_is_zero(point->re->coeffs + zeros) &&
+           (zeros >= point->im->length || fmpz_is_zero(point->im->coeffs + zeros)))
+        zeros++;
     return point->n - zeros;
 }
 

@@ -15,8 +15,8 @@ void qn_polymers_init(qn_polymers *polymers)
 void qn_polymers_clear(qn_polymers *polymers)
 {
     const ulong length = row_length(polymers);
-    qn_power_series_free(polymers->weights, length);
-    qn_power_series_free(polymers->clusters, length * length);
+    qn_poly_array_free(polymers->weights, length);
+    qn_poly_array_free(polymers->clusters, length * length);
     qn_polymers_init(polymers);
 }
 
@@ -32,8 +32,8 @@ static void clusters_from_generating(const qn_polymers *polymers, const fmpq_pol
 {
     const ulong length = row_length(polymers);
     const slong stride = (slong)(polymers->q * length);
-    fmpq_poly_struct *families = qn_power_series_new(length);
-    fmpq_poly_struct *gas = qn_power_series_new(length);
+    fmpq_poly_struct *families = qn_poly_array_new(length);
+    fmpq_poly_struct *gas = qn_poly_array_new(length);
     fmpq_poly_t term;
     fmpq_poly_init(term);
     fmpq_poly_one(families);
@@ -55,8 +55,8 @@ static void clusters_from_generating(const qn_polymers *polymers, const fmpq_pol
             fmpq_poly_truncate(cluster, stride);
         }
     fmpq_poly_clear(term);
-    qn_power_series_free(gas, length);
-    qn_power_series_free(families, length);
+    qn_poly_array_free(gas, length);
+    qn_poly_array_free(families, length);
 }
 
 /* A diagram on r given sites splits them among its polymers (Lemma B.2), so the exponential
@@ -95,8 +95,8 @@ qn_status qn_polymers_compute(qn_polymers *polymers, ulong q, ulong order, qn_po
 
     const ulong length = order / 2 + 1;
     qn_polymers_clear(polymers);
-    *polymers = (qn_polymers){q, order, method, qn_power_series_new(length),
-                              qn_power_series_new(length * length)};
+    *polymers = (qn_polymers){q, order, method, qn_poly_array_new(length),
+                              qn_poly_array_new(length * length)};
     if (method == QN_POLYMERS_ENUMERATED)
         qn_polymers_enumerate(polymers);
     else
@@ -118,7 +118,7 @@ void qn_polymers_mayer_series(qn_series *series, const qn_polymers *polymers)
 {
     qn_series_clear(series);
     *series = (qn_series){polymers->q, QN_SERIES_ANY_N, polymers->order,
-                          qn_power_series_new(polymers->order + 1)};
+                          qn_poly_array_new(polymers->order + 1)};
     for (ulong h = 1; h < row_length(polymers); h++)
         for (ulong p = 1; p <= h; p++)
             fmpq_poly_add(series->coefficients + 2 * h, series->coefficients + 2 * h,

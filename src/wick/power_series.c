@@ -1,22 +1,5 @@
 #include "wick/power_series.h"
 
-#include <glib.h>
-
-fmpq_poly_struct *qn_power_series_new(ulong length)
-{
-    fmpq_poly_struct *series = g_new(fmpq_poly_struct, length);
-    for (ulong k = 0; k < length; k++)
-        fmpq_poly_init(series + k);
-    return series;
-}
-
-void qn_power_series_free(fmpq_poly_struct *series, ulong length)
-{
-    for (ulong k = 0; series != NULL && k < length; k++)
-        fmpq_poly_clear(series + k);
-    g_free(series);
-}
-
 void qn_power_series_multiply(fmpq_poly_struct *f, const fmpq_poly_struct *g, ulong length)
 {
     for (ulong k = length; k-- > 0;) {
@@ -36,13 +19,13 @@ void qn_power_series_divide(fmpq_poly_struct *f, const fmpq_poly_struct *g, ulon
 /* z (log f)' = z f' / f */
 void qn_power_series_log(fmpq_poly_struct *f, ulong length)
 {
-    fmpq_poly_struct *slope = qn_power_series_new(length);
+    fmpq_poly_struct *slope = qn_poly_array_new(length);
     for (ulong k = 0; k < length; k++)
         fmpq_poly_scalar_mul_ui(slope + k, f + k, k);
     qn_power_series_divide(slope, f, length);
     for (ulong k = 0; k < length; k++)
         fmpq_poly_scalar_div_ui(f + k, slope + k, MAX(k, 1));
-    qn_power_series_free(slope, length);
+    qn_poly_array_free(slope, length);
 }
 
 /* Falling factorials are the Newton basis at 0, 1, 2, ... The change of basis is unimodular, so it

@@ -2,10 +2,7 @@
 #ifndef QUENCH_WICK_POWER_SERIES_H
 #define QUENCH_WICK_POWER_SERIES_H
 
-#include <quench/core.h>
-
-fmpq_poly_struct *qn_power_series_new(ulong length);
-void qn_power_series_free(fmpq_poly_struct *series, ulong length);
+#include "wick/poly_arrays.h"
 
 /* f = f g */
 void qn_power_series_multiply(fmpq_poly_struct *f, const fmpq_poly_struct *g, ulong length);

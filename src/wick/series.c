@@ -24,7 +24,7 @@ void qn_series_init(qn_series *series)
 
 void qn_series_clear(qn_series *series)
 {
-    qn_power_series_free(series->coefficients, series->order + 1);
+    qn_poly_array_free(series->coefficients, series->order + 1);
     qn_series_init(series);
 }
 
@@ -98,7 +98,7 @@ static qn_status compute_rest(GArray *list, const qn_context *ctx, qn_error *err
 /* E (Z - 1)^traces / traces! */
 static fmpq_poly_struct *power_of_z_less_one(const GArray *list, size_t traces, ulong length)
 {
-    fmpq_poly_struct *series = qn_power_series_new(length);
+    fmpq_poly_struct *series = qn_poly_array_new(length);
     fmpq_poly_t term;
     fmpq_poly_init(term);
     for (guint i = 0; i < list->len; i++) {
@@ -128,7 +128,7 @@ static void add_power(fmpq_poly_struct *sum, slong factor, const GArray *list, s
         fmpq_poly_scalar_mul_si(power + k, power + k, factor);
         fmpq_poly_add(sum + k, sum + k, power + k);
     }
-    qn_power_series_free(power, length);
+    qn_poly_array_free(power, length);
 }
 
 /* E Z^2 / Z_ann^2 - 1, where Z^2 = 1 + 2 (Z - 1) + (Z - 1)^2 */
@@ -142,12 +142,12 @@ static void set_variance(fmpq_poly_struct *sum, const GArray *list, ulong length
     qn_power_series_divide(sum, annealed, length);
     qn_power_series_divide(sum, annealed, length);
     fmpq_poly_zero(sum);
-    qn_power_series_free(annealed, length);
+    qn_poly_array_free(annealed, length);
 }
 
 static fmpq_poly_struct *assemble(qn_series_kind kind, const GArray *list, ulong length)
 {
-    fmpq_poly_struct *sum = qn_power_series_new(length);
+    fmpq_poly_struct *sum = qn_poly_array_new(length);
     if (kind == QN_SERIES_VARIANCE) {
         set_variance(sum, list, length);
     } else if (kind == QN_SERIES_QUENCHED) {
