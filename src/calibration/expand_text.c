@@ -1,6 +1,8 @@
 /* An expansion as text. */
 #include <quench/expand.h>
 
+#include "core/rational.h"
+
 #include <glib.h>
 
 static void append_small(GString *text, ulong value)
@@ -42,7 +44,7 @@ static void append_term(const qn_expand_term *term, void *data)
 
     if (!fmpq_is_pm1(term->coefficient) || term->factors == 0) {
         append_size(text, fmpq_numref(term->coefficient));
-        if (!fmpz_is_one(fmpq_denref(term->coefficient))) {
+        if (!qn_is_whole(term->coefficient)) {
             g_string_append_c(text, '/');
             append_size(text, fmpq_denref(term->coefficient));
         }

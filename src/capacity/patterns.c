@@ -2,6 +2,7 @@
 #include "capacity/perceptron.h"
 
 #include "core/random.h"
+#include "core/rational.h"
 
 #include <glib.h>
 #include <math.h>
@@ -246,15 +247,10 @@ qn_status qn_patterns_exact(fmpq_mat_t rows, const qn_patterns *patterns, qn_err
     size_t n;
     if (patterns->text)
         return read_text(NULL, rows, &n, patterns->text, patterns->name, err);
-    arf_t entry;
-    arf_init(entry);
     const double *next = patterns->rows;
     for (slong i = 0; i < fmpq_mat_nrows(rows); i++)
-        for (slong j = 0; j < fmpq_mat_ncols(rows); j++) {
-            arf_set_d(entry, *next++);
-            arf_get_fmpq(fmpq_mat_entry(rows, i, j), entry);
-        }
-    arf_clear(entry);
+        for (slong j = 0; j < fmpq_mat_ncols(rows); j++)
+            qn_rational_set_double(fmpq_mat_entry(rows, i, j), *next++);
     return QN_OK;
 }
 

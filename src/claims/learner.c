@@ -1,6 +1,7 @@
 /* The bias and the error of the calibrated map c1 x + c2 Phi_2(x), applied to the true U and to the
    polynomial proxy V of Definition 5 in the SYK paper. */
 #include "claims/instances.h"
+#include "core/rational.h"
 
 #include <quench/gibbs.h>
 #include <quench/series.h>
@@ -55,11 +56,7 @@ static qn_status prepare(void **data, unsigned n, double beta, const qn_context 
     qn_calibration point;
     fmpq_init(exact_beta);
     qn_calibration_init(&point);
-    arf_t binary;
-    arf_init(binary);
-    arf_set_d(binary, beta);
-    arf_get_fmpq(exact_beta, binary);
-    arf_clear(binary);
+    qn_rational_set_double(exact_beta, beta);
     qn_status status =
         qn_calibrate(&point, n, exact_beta, QN_ORDER_DEFAULT, QN_PROXY_PAPER, ctx, err);
     if (status == QN_OK) {

@@ -3,6 +3,8 @@
 #include <quench/number.h>
 #include <quench/quantities.h>
 
+#include "core/rational.h"
+
 #include <glib.h>
 
 #include <string.h>
@@ -10,7 +12,7 @@
 static qn_status whole_number(ulong *value, const fmpq *constant, const char *name,
                               const char *argument, qn_error *err)
 {
-    if (!constant || !fmpz_is_one(fmpq_denref(constant)) || fmpq_sgn(constant) < 0)
+    if (!constant || !qn_is_whole(constant) || fmpq_sgn(constant) < 0)
         return qn_fail(err, QN_BAD_INPUT, "%s: %s must be a whole number", name, argument);
     if (!fmpz_abs_fits_ui(fmpq_numref(constant)))
         return qn_fail(err, QN_LIMIT, "%s: %s is too large", name, argument);

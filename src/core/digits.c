@@ -1,5 +1,7 @@
 #include "core/digits.h"
 
+#include "core/rational.h"
+
 void qn_append_fmpz(GString *text, const fmpz_t x)
 {
     char *digits = fmpz_get_str(NULL, 10, x);
@@ -10,6 +12,6 @@ void qn_append_fmpz(GString *text, const fmpz_t x)
 void qn_append_fmpq(GString *text, const fmpq_t x)
 {
     qn_append_fmpz(text, fmpq_numref(x));
-    if (!fmpz_is_one(fmpq_denref(x)))
+    if (!qn_is_whole(x))
         qn_append_fmpz(g_string_append_c(text, '/'), fmpq_denref(x));
 }

@@ -1,7 +1,7 @@
 /* Exact values of constant expressions, in the Gaussian rationals. */
 #include <quench/expr.h>
 
-#include "core/complex_rational.h"
+#include "core/rational.h"
 
 #include <glib.h>
 #include <math.h>
@@ -23,7 +23,7 @@ static qn_status require_size(const fmpq_t re, const fmpq_t im, double times, qn
 
 static qn_status raise_to(fmpq_t re, fmpq_t im, const fmpq_t c, const fmpq_t d, qn_error *err)
 {
-    if (!fmpz_is_one(fmpq_denref(c)) || !fmpq_is_zero(d))
+    if (!qn_is_whole(c) || !fmpq_is_zero(d))
         return qn_fail(err, QN_BAD_INPUT, "an exponent here must be a whole number");
     QN_TRY(require_size(re, im, fmpz_bits(fmpq_numref(c)) > 40 ? 1e12 : fabs(fmpq_get_d(c)), err));
     if (fmpq_sgn(c) < 0)

@@ -1,6 +1,8 @@
 /* Expressions as LaTeX. */
 #include <quench/expr.h>
 
+#include "core/rational.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -108,7 +110,7 @@ static binding binding_of(const qn_expr *expr)
     case QN_EXPR_POWER:
         return BINDS_POWER;
     default:
-        return fmpz_is_one(fmpq_denref(expr->value)) ? BINDS_ATOM : BINDS_POWER;
+        return qn_is_whole(expr->value) ? BINDS_ATOM : BINDS_POWER;
     }
 }
 

@@ -1,4 +1,5 @@
 /* The linear and calibrated learners, and the entry to all series learners. */
+#include "core/rational.h"
 #include "learn/series_methods.h"
 
 #include <quench/calibration.h>
@@ -68,13 +69,10 @@ static qn_status calibrate(qn_series_report *report, unsigned n, double beta, co
     fmpq_t exact_beta;
     fmpq_t limit;
     fmpz_t sites;
-    arf_t binary;
     fmpq_init(exact_beta);
     fmpq_init(limit);
     fmpz_init_set_ui(sites, n);
-    arf_init(binary);
-    arf_set_d(binary, beta);
-    arf_get_fmpq(exact_beta, binary);
+    qn_rational_set_double(exact_beta, beta);
     qn_calibration point;
     qn_calibration_table table;
     qn_calibration_init(&point);
@@ -95,7 +93,6 @@ static qn_status calibrate(qn_series_report *report, unsigned n, double beta, co
 
     qn_calibration_table_clear(&table);
     qn_calibration_clear(&point);
-    arf_clear(binary);
     fmpz_clear(sites);
     fmpq_clear(limit);
     fmpq_clear(exact_beta);

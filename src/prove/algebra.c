@@ -171,11 +171,11 @@ static bool absorb_power(collector *product, const fmpq_t q, const fmpz_t expone
 
 static void multiply_by_number(collector *product, const fmpq *q, const fmpq *exponent)
 {
-    if (fmpq_is_zero(q) ? fmpq_sgn(exponent) < 0 : fmpq_sgn(q) < 0 && !is_whole(exponent)) {
+    if (fmpq_is_zero(q) ? fmpq_sgn(exponent) < 0 : fmpq_sgn(q) < 0 && !qn_is_whole(exponent)) {
         push_factor(product, qn_term_invalid(product->store), &ONE);
     } else if (fmpq_is_zero(q)) {
         fmpq_zero(product->number);
-    } else if (!is_whole(exponent) || !absorb_power(product, q, fmpq_numref(exponent))) {
+    } else if (!qn_is_whole(exponent) || !absorb_power(product, q, fmpq_numref(exponent))) {
         if (fmpq_sgn(q) < 0 && !is_even(exponent))
             fmpq_neg(product->number, product->number);
         qn_visit_prime_factors(product->store, q, push_factor, exponent, product);
@@ -184,7 +184,7 @@ static void multiply_by_number(collector *product, const fmpq *q, const fmpq *ex
 
 static bool is_nonnegative_factor(const term_part *factor)
 {
-    return term_is(factor->term, SIGN_NONNEGATIVE) || !is_whole(factor->weight) ||
+    return term_is(factor->term, SIGN_NONNEGATIVE) || !qn_is_whole(factor->weight) ||
            is_even(factor->weight);
 }
 
@@ -227,10 +227,10 @@ void qn_product_mul(collector *product, term t, const fmpq_t exponent)
         push_factor(product, t, exponent);
     } else if (t->kind == TERM_NUMBER) {
         multiply_by_number(product, t->value, exponent);
-    } else if (term_is_multiple(t) && (is_whole(exponent) || fmpq_sgn(t->parts[0].weight) > 0)) {
+    } else if (term_is_multiple(t) && (qn_is_whole(exponent) || fmpq_sgn(t->parts[0].weight) > 0)) {
         multiply_by_number(product, t->parts[0].weight, exponent);
         qn_product_mul(product, t->parts[0].term, exponent);
-    } else if (t->kind == TERM_MUL && !is_whole(exponent)) {
+    } else if (t->kind == TERM_MUL && !qn_is_whole(exponent)) {
         multiply_by_root(product, t, exponent);
     } else if (t->kind == TERM_MUL) {
         for (size_t i = 0; i < t->length; i++) {
@@ -248,7 +248,7 @@ void qn_product_mul(collector *product, term t, const fmpq_t exponent)
 static bool comes_apart(const term_part *factor)
 {
     term t = factor->term;
-    return (is_whole(factor->weight) && (t->kind == TERM_MUL || term_is_multiple(t))) ||
+    return (qn_is_whole(factor->weight) && (t->kind == TERM_MUL || term_is_multiple(t))) ||
            (t->kind == TERM_ABS && is_even(factor->weight));
 }
 

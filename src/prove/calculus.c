@@ -46,7 +46,7 @@ static bool is_regular(prover *p, const goal *g, term f, term inside, int ends)
             regular = t->kind != TERM_FLOOR && t->kind != TERM_SUM && t->kind != TERM_SERIES;
         for (size_t j = 0; t->kind == TERM_MUL && j < t->length && regular; j++) {
             const fmpq *exponent = t->parts[j].weight;
-            if (!is_whole(exponent) || fmpq_sgn(exponent) < 0)
+            if (!qn_is_whole(exponent) || fmpq_sgn(exponent) < 0)
                 regular = stays(p, g, t->parts[j].term, qn_smooth_signs(exponent), inside,
                                 fmpq_sgn(exponent) < 0 ? ends : 0);
         }

@@ -214,7 +214,7 @@ static void write_sum(GString *out, term t)
             g_string_append_c(out, '*');
         }
         write_constant(out, t->parts[i].term);
-        if (!is_whole(weight)) {
+        if (!qn_is_whole(weight)) {
             g_string_append_c(out, '/');
             qn_append_fmpq(out, &denominator);
         }

@@ -94,7 +94,7 @@ const expansion *qn_expansion_power(frame *f, const expansion *u, const fmpq_t e
 {
     if (fmpq_is_one(exponent) || !u || (u->length == 0 && fmpq_sgn(exponent) > 0))
         return u;
-    if (is_whole(exponent) && fmpq_sgn(exponent) > 0 && u->length > 1 &&
+    if (qn_is_whole(exponent) && fmpq_sgn(exponent) > 0 && u->length > 1 &&
         fmpq_cmp_si(exponent, MAX_REPEATED_POWER) <= 0) {
         slong n = fmpz_get_si(fmpq_numref(exponent));
         const expansion *half = qn_expansion_power(f, u, &(fmpq){n / 2, 1});

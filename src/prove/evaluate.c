@@ -184,7 +184,7 @@ static bool step_is_smooth(const tape_step *step)
         for (size_t i = 0; i < t->length; i++) {
             int sign = qn_interval_sign(&step->parts[i]->value);
             const fmpq *exponent = t->parts[i].weight;
-            if (is_whole(exponent) ? fmpq_sgn(exponent) < 0 && sign == 0 : sign <= 0)
+            if (qn_is_whole(exponent) ? fmpq_sgn(exponent) < 0 && sign == 0 : sign <= 0)
                 return false;
         }
         return true;

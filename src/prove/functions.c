@@ -65,7 +65,7 @@ static term log_of_product(term u)
         const term_part *factor = &u->parts[i];
         if (is_even(factor->weight))
             qn_sum_add(&sum, qn_term_log(qn_term_abs(factor->term)), factor->weight);
-        else if (term_is(factor->term, SIGN_NONNEGATIVE) || !is_whole(factor->weight) ||
+        else if (term_is(factor->term, SIGN_NONNEGATIVE) || !qn_is_whole(factor->weight) ||
                  u->length == 1)
             qn_sum_add(&sum, qn_term_log(factor->term), factor->weight);
         else
@@ -127,7 +127,7 @@ static ulong take_twelfths(term *u)
         term piece = qn_term_scale(parts[i].term, parts[i].weight), turns = qn_term_div(piece, pi);
         term count = qn_term_scale_si(turns, 12, 1);
         bool plain = term_is_whole_number(count) &&
-                     (piece == whole || is_whole(qn_term_scale_si(turns, 2, 1)->value));
+                     (piece == whole || qn_is_whole(qn_term_scale_si(turns, 2, 1)->value));
         if (plain)
             twelfths = fmpz_fdiv_ui(fmpq_numref(count->value), 24);
         if (plain || qn_term_scale_si(turns, 1, 2)->integer)
@@ -207,13 +207,13 @@ term qn_term_rgamma(term u)
     ulong n = (ulong)twice / 2;
     fmpz_t product;
     fmpz_init(product);
-    if (is_whole(u->value))
+    if (qn_is_whole(u->value))
         fmpz_fac_ui(product, n - 1);
     else
         fmpz_rfac_uiui(product, n + 1, n);
     term gamma = qn_term_fmpz(store, product);
     fmpz_clear(product);
-    if (!is_whole(u->value))
+    if (!qn_is_whole(u->value))
         gamma =
             qn_term_mul(qn_term_mul(gamma, qn_term_power_si(qn_term_si(store, 4), -(slong)n, 1)),
                         qn_term_power_si(qn_term_pi(store), 1, 2));
@@ -234,7 +234,7 @@ term qn_term_abs(term u)
         qn_product_start(&product, u->store);
         for (size_t i = 0; i < u->length; i++) {
             term base = u->parts[i].term;
-            qn_product_mul(&product, is_whole(u->parts[i].weight) ? qn_term_abs(base) : base,
+            qn_product_mul(&product, qn_is_whole(u->parts[i].weight) ? qn_term_abs(base) : base,
                            u->parts[i].weight);
         }
         return qn_product_finish(&product);

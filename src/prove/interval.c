@@ -1,5 +1,7 @@
 #include "prove/interval.h"
 
+#include "core/rational.h"
+
 #include QN_ARB_HEADER(arb_hypgeom.h)
 
 typedef void (*ball_function)(arb_t, const arb_t, slong);
@@ -193,7 +195,7 @@ static void raise_end(arf_t end, const fmpq_t exponent, bool upper, slong prec)
 
 void qn_interval_pow(interval *y, const interval *x, const fmpq_t exponent, slong prec)
 {
-    bool whole = fmpz_is_one(fmpq_denref(exponent));
+    bool whole = qn_is_whole(exponent);
     bool odd = whole && fmpz_is_odd(fmpq_numref(exponent));
     qn_interval_set(y, x);
     if (whole && !odd)

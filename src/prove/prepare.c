@@ -40,7 +40,7 @@ static term prepare_product(term t)
     qn_product_start(&product, t->store);
     for (size_t i = 0; i < t->length; i++) {
         term base = t->parts[i].term, size;
-        if (is_whole(t->parts[i].weight)) {
+        if (qn_is_whole(t->parts[i].weight)) {
             base = prepare_operands(base, NULL);
         } else {
             base = factored(&size, base);

@@ -178,7 +178,7 @@ static slong degree_of(term t, int slot, GHashTable *known)
             return -1;
         if (t->kind == TERM_ADD || part == 0)
             degree = MAX(degree, part);
-        else if (is_whole(weight) && fmpq_sgn(weight) > 0 && fmpq_cmp_si(weight, 10000) <= 0)
+        else if (qn_is_whole(weight) && fmpq_sgn(weight) > 0 && fmpq_cmp_si(weight, 10000) <= 0)
             degree += part * fmpz_get_si(fmpq_numref(weight));
         else
             return -1;
@@ -197,7 +197,9 @@ slong qn_term_degree(term t, int slot)
 
 int qn_smooth_signs(const fmpq_t exponent)
 {
-    return !is_whole(exponent) ? SIGN_POSITIVE : fmpq_sgn(exponent) < 0 ? SIGN_NONZERO : SIGN_ANY;
+    return !qn_is_whole(exponent)   ? SIGN_POSITIVE
+           : fmpq_sgn(exponent) < 0 ? SIGN_NONZERO
+                                    : SIGN_ANY;
 }
 
 static bool is_plainly(term t, int signs, void *data)

@@ -50,7 +50,7 @@ static void collect(ring *r, term t, GHashTable *seen)
         note_generator(r, t, false, &(fmpq){1, 1});
     for (size_t i = 0; i < t->length && (is_composite(t) || t->kind == TERM_ABS); i++) {
         collect(r, t->parts[i].term, seen);
-        if (t->kind == TERM_MUL && !is_whole(t->parts[i].weight))
+        if (t->kind == TERM_MUL && !qn_is_whole(t->parts[i].weight))
             note_generator(r, t->parts[i].term, false, t->parts[i].weight);
     }
 }

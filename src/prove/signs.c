@@ -84,7 +84,7 @@ static int signs_of_product(term t)
     for (size_t i = 0; i < t->length; i++) {
         const fmpq *exponent = t->parts[i].weight;
         int factor = t->parts[i].term->signs;
-        if (is_even(exponent) || !is_whole(exponent))
+        if (is_even(exponent) || !qn_is_whole(exponent))
             factor = (factor & SIGN_ZERO) | SIGN_POSITIVE;
         if (fmpq_sgn(exponent) < 0)
             factor &= SIGN_NONZERO;
@@ -127,11 +127,11 @@ static bool takes_whole_values(term t)
         return t->kind == TERM_FLOOR;
     for (size_t i = 0; i < t->length; i++) {
         const term_part *part = &t->parts[i];
-        if (!part->term->integer || !is_whole(part->weight) ||
+        if (!part->term->integer || !qn_is_whole(part->weight) ||
             (t->kind == TERM_MUL && fmpq_sgn(part->weight) < 0))
             return false;
     }
-    return is_whole(t->value);
+    return qn_is_whole(t->value);
 }
 
 void qn_term_describe(struct qn_term_node *t)

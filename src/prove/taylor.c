@@ -73,7 +73,7 @@ static void power_series(arb_poly_t out, const arb_poly_t u, const fmpq_t expone
                          slong prec)
 {
     int sign = constant_term_sign(u);
-    bool small = is_whole(exponent) && fmpz_bits(fmpq_numref(exponent)) < 60;
+    bool small = qn_is_whole(exponent) && fmpz_bits(fmpq_numref(exponent)) < 60;
     slong n = small ? fmpz_get_si(fmpq_numref(exponent)) : 0;
     if (n > 0) {
         arb_poly_pow_ui_trunc_binexp(out, u, (ulong)n, length, prec);

@@ -9,6 +9,7 @@
 #ifndef QN_PROVE_TERM_H
 #define QN_PROVE_TERM_H
 
+#include "core/rational.h"
 #include "prove/interval.h"
 
 #include QN_CALCIUM_HEADER(qqbar.h)
@@ -153,19 +154,14 @@ static inline bool term_is(term t, int signs)
     return !(t->signs & ~signs);
 }
 
-static inline bool is_whole(const fmpq_t q)
-{
-    return fmpz_is_one(fmpq_denref(q));
-}
-
 static inline bool is_even(const fmpq_t q)
 {
-    return is_whole(q) && fmpz_is_even(fmpq_numref(q));
+    return qn_is_whole(q) && fmpz_is_even(fmpq_numref(q));
 }
 
 static inline bool term_is_whole_number(term t)
 {
-    return t->kind == TERM_NUMBER && is_whole(t->value);
+    return t->kind == TERM_NUMBER && qn_is_whole(t->value);
 }
 
 /* The value of t if it is a whole number from 0 to `most`, and otherwise -1. */

@@ -1,6 +1,6 @@
 /* The generic methods in Gaussian rationals. Jack polynomials come from balls: their denominators
    are known, so rounding gives them exactly, many times faster than sums of fractions would. */
-#include "core/complex_rational.h"
+#include "core/rational.h"
 #include "symmetric/arith.h"
 
 #include <quench/jack.h>

@@ -8,6 +8,7 @@
    The right side is the same for every kappa, and nothing in it is negative. So the coefficients
    of all shapes at one term are laid end to end as one long number, in slots too wide to carry
    into each other, and a move is a single mpn_addmul_1. */
+#include "core/rational.h"
 #include "jack_table.h"
 #include "rows.h"
 
@@ -111,7 +112,7 @@ static void divide_by_gaps(const recurrence *r, slong term)
             qn_jack_leading(coefficient, table, qn_partition_list_at(table->terms, term));
         } else if (!mpn_zero_p(slot, r->slot)) {
             fmpz_set_ui_array(coefficient, slot, r->slot);
-            if (!fmpz_is_one(fmpq_denref(table->alpha)))
+            if (!qn_is_whole(table->alpha))
                 fmpz_mul(coefficient, coefficient, fmpq_denref(table->alpha));
             fmpz_sub(gap, r->levels + shape, r->levels + term);
             fmpz_divexact(coefficient, coefficient, gap);

@@ -135,7 +135,7 @@ static slong zero_column(const qn_gaussian *z, slong row, const fmpq_t theta)
     fmpq_init(column);
     fmpq_mul_si(column, theta, row);
     fmpq_sub(column, column, z->re);
-    bool found = fmpq_sgn(column) >= 0 && fmpz_is_one(fmpq_denref(column));
+    bool found = fmpq_sgn(column) >= 0 && qn_is_whole(column);
     slong result = found ? fmpz_get_si(fmpq_numref(column)) : QN_UNBOUNDED;
     fmpq_clear(column);
     return result;

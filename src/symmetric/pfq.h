@@ -2,6 +2,7 @@
 #ifndef QUENCH_PFQ_H
 #define QUENCH_PFQ_H
 
+#include "core/rational.h"
 #include "symmetric/branching.h"
 
 #include <quench/hyper.h>
@@ -33,7 +34,7 @@ static inline bool qn_gaussian_equal(const qn_gaussian *x, const qn_gaussian *y)
 
 static inline bool qn_gaussian_is_integer(const qn_gaussian *z)
 {
-    return fmpq_is_zero(z->im) && fmpz_is_one(fmpq_denref(z->re));
+    return fmpq_is_zero(z->im) && qn_is_whole(z->re);
 }
 
 static inline void qn_gaussian_get_acb(acb_t ball, const qn_gaussian *z, slong prec)

@@ -1,6 +1,8 @@
 /* Points from files: rows of numbers, with or without labels or brackets, or a NumPy array. */
 #include <quench/point.h>
 
+#include "core/rational.h"
+
 #include <quench/io.h>
 
 #include <glib.h>
@@ -125,15 +127,11 @@ static qn_status read_array(table *t, const char *bytes, size_t size, const char
     slong width = array.rank == 2 ? (slong)array.shape[1] : 1;
     if (status == QN_OK)
         status = table_resize(t, (slong)array.shape[0], width, name, err);
-    arf_t entry;
-    arf_init(entry);
     for (slong i = 0; status == QN_OK && i < (slong)array.shape[0] * width; i++) {
-        arf_set_d(entry, array.values[i]);
-        arf_get_fmpq(fmpq_mat_entry(t->re, i / width, i % width), entry);
-        arf_set_d(entry, array.imaginary ? array.imaginary[i] : 0);
-        arf_get_fmpq(fmpq_mat_entry(t->im, i / width, i % width), entry);
+        qn_rational_set_double(fmpq_mat_entry(t->re, i / width, i % width), array.values[i]);
+        qn_rational_set_double(fmpq_mat_entry(t->im, i / width, i % width),
+                               array.imaginary ? array.imaginary[i] : 0);
     }
-    arf_clear(entry);
     free(array.values);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "wick/polynomial.h"
 
+#include "core/rational.h"
+
 #include <flint/fmpz_mpoly.h>
 #include <math.h>
 
@@ -120,7 +122,7 @@ static bool is_whole_power(ulong *exponent, const qn_expr *expr)
     fmpq_init(re);
     fmpq_init(im);
     const bool whole = qn_expr_gaussian(re, im, expr->operands[1], NULL) == QN_OK &&
-                       fmpq_is_zero(im) && fmpz_is_one(fmpq_denref(re)) && fmpq_sgn(re) >= 0 &&
+                       fmpq_is_zero(im) && qn_is_whole(re) && fmpq_sgn(re) >= 0 &&
                        fmpz_bits(fmpq_numref(re)) < 60;
     *exponent = whole ? fmpz_get_ui(fmpq_numref(re)) : 0;
     fmpq_clear(re);

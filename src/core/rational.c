@@ -1,4 +1,13 @@
-#include "core/complex_rational.h"
+#include "core/rational.h"
+
+void qn_rational_set_double(fmpq_t q, double value)
+{
+    arf_t binary;
+    arf_init(binary);
+    arf_set_d(binary, value);
+    arf_get_fmpq(q, binary);
+    arf_clear(binary);
+}
 
 void qn_complex_rational_multiply(fmpq_t re, fmpq_t im, const fmpq_t c, const fmpq_t d)
 {
