@@ -21,10 +21,6 @@ const interval *qn_tape_value(const tape *t, size_t root);
 /* After tape_run: whether the first root is defined and analytic on all the box. */
 bool qn_tape_is_smooth(const tape *t);
 
-/* The first `length` Taylor coefficients of the first root in its only variable, for every centre
-   in the ball x. They are not finite unless the root is analytic there. */
-void qn_tape_series(arb_poly_t out, tape *t, const arb_t x, slong length, slong prec);
-
 /* Narrows `out` by the Taylor form of the first root on x: the polynomial about the middle of x,
    plus the next coefficient taken over all of x. */
 void qn_tape_taylor_form(interval *out, tape *t, const interval *x, slong order, slong prec);

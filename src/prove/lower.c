@@ -41,7 +41,7 @@ void qn_lower_require(lowering *l, term f, int signs, const char *fault)
         g_array_append_val(l->obligations, o);
 }
 
-term qn_lower_power(lowering *l, term base, term exponent)
+static term lower_power(lowering *l, term base, term exponent)
 {
     size_t count = l->context.count;
     if (!exponent->integer && !term_is(base, SIGN_NONNEGATIVE)) {
@@ -234,10 +234,10 @@ static term lower_node(lowering *l, const qn_expr *expr)
     case QN_EXPR_NEGATIVE:
         return qn_term_neg(qn_lower_expr(l, expr->operands[0]));
     case QN_EXPR_RECIPROCAL:
-        return qn_lower_power(l, qn_lower_expr(l, expr->operands[0]), qn_term_si(l->store, -1));
+        return lower_power(l, qn_lower_expr(l, expr->operands[0]), qn_term_si(l->store, -1));
     case QN_EXPR_POWER: {
         term base = qn_lower_expr(l, expr->operands[0]);
-        return qn_lower_power(l, base, qn_lower_expr(l, expr->operands[1]));
+        return lower_power(l, base, qn_lower_expr(l, expr->operands[1]));
     }
     default:
         return lower_application(l, expr);

@@ -52,7 +52,6 @@ term qn_lower_fail(lowering *l, qn_status status, const char *format, ...) QN_PR
 /* Makes the condition one of the assumptions of all that follows. */
 void qn_lower_assume(lowering *l, condition assumed);
 void qn_lower_require(lowering *l, term f, int signs, const char *fault);
-term qn_lower_power(lowering *l, term base, term exponent);
 /* Lowers the body with the names bound to the values, and with no other local names. */
 term qn_lower_with(lowering *l, const qn_expr *body, const char *const *names, const term *values,
                    size_t count);

@@ -9,7 +9,7 @@ int qn_signs_negate(int signs)
            (signs & SIGN_POSITIVE ? SIGN_NEGATIVE : 0);
 }
 
-int qn_signs_multiply(int a, int b)
+static int signs_multiply(int a, int b)
 {
     return (a & SIGN_ZERO) | (a & SIGN_POSITIVE ? b : 0) |
            (a & SIGN_NEGATIVE ? qn_signs_negate(b) : 0);
@@ -66,15 +66,15 @@ static int signs_of_affine(term u, slong shift)
         fmpq_div(offset, offset, u->parts[0].weight);
     int signs = signs_of_shifted(&x->domain, offset);
     fmpq_clear(offset);
-    return scaled ? qn_signs_multiply(qn_signs_of_fmpq(u->parts[0].weight), signs) : signs;
+    return scaled ? signs_multiply(qn_signs_of_fmpq(u->parts[0].weight), signs) : signs;
 }
 
 static int signs_of_sum(term t)
 {
     int signs = qn_signs_of_fmpq(t->value);
     for (size_t i = 0; i < t->length; i++)
-        signs = signs_add(signs, qn_signs_multiply(qn_signs_of_fmpq(t->parts[i].weight),
-                                                   t->parts[i].term->signs));
+        signs = signs_add(
+            signs, signs_multiply(qn_signs_of_fmpq(t->parts[i].weight), t->parts[i].term->signs));
     return signs & signs_of_affine(t, 0);
 }
 
@@ -88,7 +88,7 @@ static int signs_of_product(term t)
             factor = (factor & SIGN_ZERO) | SIGN_POSITIVE;
         if (fmpq_sgn(exponent) < 0)
             factor &= SIGN_NONZERO;
-        signs = qn_signs_multiply(signs, factor);
+        signs = signs_multiply(signs, factor);
     }
     return signs;
 }

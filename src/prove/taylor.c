@@ -139,7 +139,9 @@ static void step_series(tape_step *step, const arb_t x, slong length, slong prec
     }
 }
 
-void qn_tape_series(arb_poly_t out, tape *t, const arb_t x, slong length, slong prec)
+/* The first `length` Taylor coefficients of the first root in its only variable, for every centre
+   in the ball x. They are not finite unless the root is analytic there. */
+static void tape_series(arb_poly_t out, tape *t, const arb_t x, slong length, slong prec)
 {
     for (tape_step *step = t->steps; step <= t->roots[0]; step++) {
         step_series(step, x, length, prec);
@@ -185,10 +187,10 @@ void qn_tape_taylor_form(interval *out, tape *t, const interval *x, slong order,
     qn_interval_init(&right);
 
     qn_interval_get_arb(ball, x, prec);
-    qn_tape_series(wide, t, ball, order + 1, prec);
+    tape_series(wide, t, ball, order + 1, prec);
     if (_arb_vec_is_finite(wide->coeffs, wide->length)) {
         arb_get_mid_arb(point, ball);
-        qn_tape_series(model, t, point, order, prec);
+        tape_series(model, t, point, order, prec);
         arb_poly_get_coeff_arb(point, wide, order);
         arb_poly_set_coeff_arb(model, order, point);
         bound_half(&left, model, arb_radref(ball), true, prec);

@@ -181,7 +181,6 @@ static inline bool term_is_multiple(term t)
 /* ---- signs.c ---- */
 
 int qn_signs_negate(int signs);
-int qn_signs_multiply(int a, int b);
 int qn_signs_of_fmpq(const fmpq_t q);
 int qn_signs_of_interval(const interval *x);
 /* Fills in the range, signs and integrality of a new node from those of its parts. */

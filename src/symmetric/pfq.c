@@ -236,7 +236,8 @@ bool qn_pfq_is_real(const qn_pfq *pfq)
     return all_real(pfq->a, pfq->p) && all_real(pfq->b, pfq->q);
 }
 
-bool qn_pfq_is_regular(const qn_pfq *pfq)
+/* Whether no (b)_kappa vanishes, even in a dropped term. The classical identities need that. */
+static bool is_regular(const qn_pfq *pfq)
 {
     for (slong i = 0; i < pfq->q; i++)
         if (ever_vanishes(pfq->b + i, pfq))
@@ -249,7 +250,7 @@ bool qn_pfq_has_relation(const qn_pfq *pfq, qn_relation relation)
     if (relation == QN_PLAIN)
         return true;
     return !pfq->dimension && pfq->last == QN_UNBOUNDED && pfq->q == 1 &&
-           pfq->p == (relation == QN_KUMMER ? 1 : 2) && qn_pfq_is_regular(pfq);
+           pfq->p == (relation == QN_KUMMER ? 1 : 2) && is_regular(pfq);
 }
 
 void qn_pfq_relate(qn_pfq *pfq, qn_gaussian *power, qn_relation relation)

@@ -91,9 +91,6 @@ void qn_pfq_pad(qn_pfq *pfq);
 bool qn_hyper_series_is_real(const qn_hyper_series *series);
 bool qn_pfq_is_real(const qn_pfq *pfq);
 
-/* Whether no (b)_kappa vanishes, even in a dropped term. The classical identities need that. */
-bool qn_pfq_is_regular(const qn_pfq *pfq);
-
 typedef enum {
     QN_PLAIN,
     QN_KUMMER,  /* 1F1(a; c; X) = etr(X) 1F1(c - a; c; -X) */
