@@ -1,5 +1,5 @@
 /* The HCIZ integral as a ball and as a decimal, for each group. */
-#include "hciz_private.h"
+#include "haar/hciz_private.h"
 
 #include "symmetric/algebraic.h"
 #include <quench/hyper.h>

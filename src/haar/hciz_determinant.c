@@ -3,7 +3,7 @@
    Within a cluster of equal or close eigenvalues the rows (or columns) are replaced by their
    divided differences, which takes the cluster's own gaps out of Delta. They come from the Taylor
    series of exp(xy) about the centres of the two clusters. */
-#include "hciz_unitary.h"
+#include "haar/hciz_unitary.h"
 
 #include <glib.h>
 #include <math.h>

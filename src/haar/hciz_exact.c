@@ -1,7 +1,7 @@
 /* HCIZ over U(n) as a sum of exponentials: the determinant, expanded over permutations. The r-th
    repeat of an eigenvalue has the r-th derivative over r! as its row, and Delta keeps only the
    gaps that are not 0. */
-#include "hciz_private.h"
+#include "haar/hciz_private.h"
 
 #include "symmetric/surd.h"
 

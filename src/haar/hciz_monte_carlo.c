@@ -1,5 +1,5 @@
 /* HCIZ as a mean over Haar samples, for which tr(A U B U*) = sum a_i b_j |U_ij|^2. */
-#include "hciz_private.h"
+#include "haar/hciz_private.h"
 
 #include <complex.h>
 #include <math.h>

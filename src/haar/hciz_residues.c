@@ -7,7 +7,7 @@
 
    Rows whose a are the same ball become derivatives. That holds whether or not the numbers inside
    are equal, as a divided difference is a mean of the derivative (Hermite and Genocchi). */
-#include "hciz_unitary.h"
+#include "haar/hciz_unitary.h"
 
 qn_hciz_cost qn_hciz_residues_cost(slong rank, slong n)
 {

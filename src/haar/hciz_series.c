@@ -6,7 +6,7 @@
        HCIZ = det (G_a G_b^T),   G_il = h_(l-i)(x_0..x_(n-r+i)) sqrt(w_i / w_l),
 
    for i < r and l >= 0, with w_l = (n-r+1)(n-r+2)...(n-r+l). */
-#include "hciz_unitary.h"
+#include "haar/hciz_unitary.h"
 
 #include <glib.h>
 #include <math.h>

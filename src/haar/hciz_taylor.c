@@ -1,5 +1,5 @@
 /* HCIZ = sum_kappa t^k alpha^k J_kappa(A) J_kappa(B) / (c c' J_kappa(1^n)), degree by degree. */
-#include "hciz_private.h"
+#include "haar/hciz_private.h"
 
 #include "symmetric/surd.h"
 

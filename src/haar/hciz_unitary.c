@@ -1,7 +1,7 @@
 /* HCIZ over U(n). Three methods lose different numbers of bits, which are hard to foresee. Each has
    its own working precision, which a failure raises, and the cheapest is always tried next. */
-#include "hciz_unitary.h"
-#include "hciz_private.h"
+#include "haar/hciz_unitary.h"
+#include "haar/hciz_private.h"
 
 #include <math.h>
 

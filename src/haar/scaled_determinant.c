@@ -2,7 +2,7 @@
    column is then a poor pivot. So rows and columns are first scaled by powers of two until no entry
    exceeds 1 and some permutation meets only entries near 1. The exponents are the dual solution of
    an assignment problem, found by shortest augmenting paths. */
-#include "hciz_unitary.h"
+#include "haar/hciz_unitary.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 /* For noisy data on SYK: a blend of regularised fits, with weights learnt from simulated instances.
  */
-#ifndef QN_LEARN_BLEND_H
-#define QN_LEARN_BLEND_H
+#ifndef QUENCH_LEARN_BLEND_H
+#define QUENCH_LEARN_BLEND_H
 
 #include "learn/spread.h"
 

@@ -1,6 +1,6 @@
 /* The limited-memory BFGS estimate of an inverse Hessian, on top of a preconditioner. */
-#ifndef QN_LEARN_CURVATURE_H
-#define QN_LEARN_CURVATURE_H
+#ifndef QUENCH_LEARN_CURVATURE_H
+#define QUENCH_LEARN_CURVATURE_H
 
 #include "learn/precondition.h"
 

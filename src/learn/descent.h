@@ -1,6 +1,6 @@
 /* The inside of a qn_solver, and the single steps that solver.c strings together. */
-#ifndef QN_LEARN_DESCENT_H
-#define QN_LEARN_DESCENT_H
+#ifndef QUENCH_LEARN_DESCENT_H
+#define QUENCH_LEARN_DESCENT_H
 
 #include "learn/curvature.h"
 #include "learn/solver.h"

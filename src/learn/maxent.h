@@ -1,6 +1,6 @@
 /* The maximum-entropy learner, behind qn_learn. */
-#ifndef QN_LEARN_MAXENT_H
-#define QN_LEARN_MAXENT_H
+#ifndef QUENCH_LEARN_MAXENT_H
+#define QUENCH_LEARN_MAXENT_H
 
 #include <quench/learn.h>
 

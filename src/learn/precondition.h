@@ -1,6 +1,6 @@
 /* Approximate inverses of the Hessian of log Z(t). */
-#ifndef QN_LEARN_PRECONDITION_H
-#define QN_LEARN_PRECONDITION_H
+#ifndef QUENCH_LEARN_PRECONDITION_H
+#define QUENCH_LEARN_PRECONDITION_H
 
 #include "learn/quartic_map.h"
 

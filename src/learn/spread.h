@@ -1,6 +1,6 @@
 /* How noise in the expectations spreads to a maximum-entropy fit. */
-#ifndef QN_LEARN_SPREAD_H
-#define QN_LEARN_SPREAD_H
+#ifndef QUENCH_LEARN_SPREAD_H
+#define QUENCH_LEARN_SPREAD_H
 
 #include "learn/solver.h"
 

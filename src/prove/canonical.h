@@ -1,8 +1,8 @@
 /* Terms as quotients of polynomials in whatever in them is not a polynomial. This is where
    identities are recognised and denominators cleared. */
 
-#ifndef QN_PROVE_CANONICAL_H
-#define QN_PROVE_CANONICAL_H
+#ifndef QUENCH_PROVE_CANONICAL_H
+#define QUENCH_PROVE_CANONICAL_H
 
 #include "prove/term.h"
 

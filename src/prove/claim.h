@@ -1,7 +1,7 @@
 /* A claim as it was written, and its instances as goals. */
 
-#ifndef QN_PROVE_CLAIM_H
-#define QN_PROVE_CLAIM_H
+#ifndef QUENCH_PROVE_CLAIM_H
+#define QUENCH_PROVE_CLAIM_H
 
 #include "prove/lower.h"
 

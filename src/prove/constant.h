@@ -1,7 +1,7 @@
 /* Terms without variables, and points in domains. */
 
-#ifndef QN_PROVE_CONSTANT_H
-#define QN_PROVE_CONSTANT_H
+#ifndef QUENCH_PROVE_CONSTANT_H
+#define QUENCH_PROVE_CONSTANT_H
 
 #include "prove/term.h"
 

@@ -1,7 +1,7 @@
 /* Numerical enclosures of terms. */
 
-#ifndef QN_PROVE_EVALUATE_H
-#define QN_PROVE_EVALUATE_H
+#ifndef QUENCH_PROVE_EVALUATE_H
+#define QUENCH_PROVE_EVALUATE_H
 
 #include "prove/term.h"
 

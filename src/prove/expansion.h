@@ -5,8 +5,8 @@
    X with values in its range. Other coefficients are exact, so leading terms cancel exactly.
    Any function here returns NULL if it fails, or is given NULL. */
 
-#ifndef QN_PROVE_EXPANSION_H
-#define QN_PROVE_EXPANSION_H
+#ifndef QUENCH_PROVE_EXPANSION_H
+#define QUENCH_PROVE_EXPANSION_H
 
 #include "prove/term.h"
 

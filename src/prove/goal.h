@@ -1,8 +1,8 @@
 /* Goals, and the methods that decide them. No method refutes a claim by itself: it offers a point,
    and the claim as the user wrote it is evaluated there afresh. */
 
-#ifndef QN_PROVE_GOAL_H
-#define QN_PROVE_GOAL_H
+#ifndef QUENCH_PROVE_GOAL_H
+#define QUENCH_PROVE_GOAL_H
 
 #include "prove/constant.h"
 #include "prove/evaluate.h"

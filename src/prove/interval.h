@@ -2,8 +2,8 @@
    unbounded, and they stay tight when wide. A partial function encloses its values on the part
    of the interval where it is defined. Outputs may alias inputs. */
 
-#ifndef QN_PROVE_INTERVAL_H
-#define QN_PROVE_INTERVAL_H
+#ifndef QUENCH_PROVE_INTERVAL_H
+#define QUENCH_PROVE_INTERVAL_H
 
 #include <quench/core.h>
 

@@ -1,8 +1,8 @@
 /* From the trees of the grammar to terms. Each partial operation leaves an obligation: the goal
    that its operands are in its domain. */
 
-#ifndef QN_PROVE_LOWER_H
-#define QN_PROVE_LOWER_H
+#ifndef QUENCH_PROVE_LOWER_H
+#define QUENCH_PROVE_LOWER_H
 
 #include "prove/goal.h"
 

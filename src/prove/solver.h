@@ -1,7 +1,7 @@
 /* Z3, loaded when it is first needed: linking it would slow the start of every tool. */
 
-#ifndef QN_PROVE_SOLVER_H
-#define QN_PROVE_SOLVER_H
+#ifndef QUENCH_PROVE_SOLVER_H
+#define QUENCH_PROVE_SOLVER_H
 
 #include "prove/goal.h"
 

@@ -1,7 +1,7 @@
 /* The layout of a tape, shared by its two evaluators. */
 
-#ifndef QN_PROVE_TAPE_H
-#define QN_PROVE_TAPE_H
+#ifndef QUENCH_PROVE_TAPE_H
+#define QUENCH_PROVE_TAPE_H
 
 #include "prove/evaluate.h"
 

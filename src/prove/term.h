@@ -6,8 +6,8 @@
    range and signs included, is about the points where it is defined. That a claim is defined
    everywhere is proved apart, from conditions gathered before any simplification (lower.c). */
 
-#ifndef QN_PROVE_TERM_H
-#define QN_PROVE_TERM_H
+#ifndef QUENCH_PROVE_TERM_H
+#define QUENCH_PROVE_TERM_H
 
 #include "core/rational.h"
 #include "prove/interval.h"

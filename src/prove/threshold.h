@@ -1,7 +1,7 @@
 /* The search for the place where a claim stops being true. */
 
-#ifndef QN_PROVE_THRESHOLD_H
-#define QN_PROVE_THRESHOLD_H
+#ifndef QUENCH_PROVE_THRESHOLD_H
+#define QUENCH_PROVE_THRESHOLD_H
 
 #include "prove/claim.h"
 

@@ -1,5 +1,5 @@
 /* Expressions as algebraic numbers. */
-#include "algebraic.h"
+#include "symmetric/algebraic.h"
 
 #include <quench/expr.h>
 

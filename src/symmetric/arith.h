@@ -1,6 +1,6 @@
 /* The methods of generic/, as each arithmetic provides them. Spectra hold no zeros. */
-#ifndef QUENCH_ARITH_H
-#define QUENCH_ARITH_H
+#ifndef QUENCH_SYMMETRIC_ARITH_H
+#define QUENCH_SYMMETRIC_ARITH_H
 
 #include "symmetric/recurrence.h"
 #include "symmetric/spectrum.h"

@@ -1,7 +1,7 @@
 /* The partitions that the branching rule runs over, laid out so that the first row is contiguous.
  */
-#ifndef QUENCH_BRANCHING_H
-#define QUENCH_BRANCHING_H
+#ifndef QUENCH_SYMMETRIC_BRANCHING_H
+#define QUENCH_SYMMETRIC_BRANCHING_H
 
 #include <quench/core.h>
 

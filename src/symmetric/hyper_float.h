@@ -1,6 +1,6 @@
 /* One point after another in machine floats, keeping what depends on the parameters alone. */
-#ifndef QUENCH_HYPER_FLOAT_H
-#define QUENCH_HYPER_FLOAT_H
+#ifndef QUENCH_SYMMETRIC_HYPER_FLOAT_H
+#define QUENCH_SYMMETRIC_HYPER_FLOAT_H
 
 #include "symmetric/hyper_form.h"
 

@@ -1,6 +1,6 @@
 /* The ways to write one value as a factor times a series, and the choice among them. */
-#ifndef QUENCH_HYPER_FORM_H
-#define QUENCH_HYPER_FORM_H
+#ifndef QUENCH_SYMMETRIC_HYPER_FORM_H
+#define QUENCH_SYMMETRIC_HYPER_FORM_H
 
 #include "symmetric/arith.h"
 

@@ -1,8 +1,8 @@
 /* The value of a Jack polynomial at a point: the choice of method. */
-#include "algebraic.h"
-#include "branching.h"
-#include "cells.h"
-#include "surd.h"
+#include "symmetric/algebraic.h"
+#include "symmetric/branching.h"
+#include "symmetric/cells.h"
+#include "symmetric/surd.h"
 
 #include <quench/jack_value.h>
 

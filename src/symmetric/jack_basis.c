@@ -1,8 +1,8 @@
 /* From the monomial basis to power sums and Schur functions, in place and without a transition
    matrix. Each pass moves one row of every term from the old basis to the new, and needs only
    terms that dominate the one at hand. */
-#include "jack_table.h"
-#include "rows.h"
+#include "symmetric/jack_table.h"
+#include "symmetric/rows.h"
 
 #include <flint/fmpz_vec.h>
 #include <glib.h>

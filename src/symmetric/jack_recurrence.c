@@ -9,8 +9,8 @@
    of all shapes at one term are laid end to end as one long number, in slots too wide to carry
    into each other, and a move is a single mpn_addmul_1. */
 #include "core/rational.h"
-#include "jack_table.h"
-#include "rows.h"
+#include "symmetric/jack_table.h"
+#include "symmetric/rows.h"
 
 #include <flint/fmpz_vec.h>
 #include <glib.h>

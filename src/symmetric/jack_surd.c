@@ -1,8 +1,8 @@
 /* Exact values of Jack polynomials from the symmetric functions of a point, so that a matrix needs
    no eigenvalues: by a determinant at alpha = 1, by a single sum for two rows, and otherwise by the
    expansion in power sums. */
-#include "jack_table.h"
-#include "surd.h"
+#include "symmetric/jack_table.h"
+#include "symmetric/surd.h"
 
 #include "core/factored.h"
 

@@ -1,5 +1,5 @@
 /* Weights in which alpha, n or a may be a symbol. Each is a product over cells, and stays one. */
-#include "cells.h"
+#include "symmetric/cells.h"
 
 #include "core/factored.h"
 

@@ -1,6 +1,6 @@
 /* Tables of Jack polynomials: limits, normalisations and reading the entries. */
-#include "jack_table.h"
-#include "cells.h"
+#include "symmetric/jack_table.h"
+#include "symmetric/cells.h"
 
 #include <glib.h>
 

@@ -1,5 +1,5 @@
 /* Hook products and the other weights of a partition, at a rational alpha. */
-#include "cells.h"
+#include "symmetric/cells.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* A hypergeometric series as the summation methods see it, and the bound on its tail. */
-#ifndef QUENCH_PFQ_H
-#define QUENCH_PFQ_H
+#ifndef QUENCH_SYMMETRIC_PFQ_H
+#define QUENCH_SYMMETRIC_PFQ_H
 
 #include "core/rational.h"
 #include "symmetric/branching.h"

@@ -1,5 +1,5 @@
 /* Points that are lists. */
-#include "algebraic.h"
+#include "symmetric/algebraic.h"
 #include "symmetric/spectrum.h"
 
 #include <glib.h>

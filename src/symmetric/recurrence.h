@@ -2,8 +2,8 @@
 
    There is one unknown y_J for each subset J of the eigenvalues with at most `rows` members. Equal
    eigenvalues form a group, and subsets that take equally many from each group share one state. */
-#ifndef QUENCH_RECURRENCE_H
-#define QUENCH_RECURRENCE_H
+#ifndef QUENCH_SYMMETRIC_RECURRENCE_H
+#define QUENCH_SYMMETRIC_RECURRENCE_H
 
 #include "symmetric/pfq.h"
 

@@ -1,6 +1,6 @@
 /* Eigenvalues as balls, with exact knowledge of which are equal and which are 0. */
-#ifndef QUENCH_SPECTRUM_H
-#define QUENCH_SPECTRUM_H
+#ifndef QUENCH_SYMMETRIC_SPECTRUM_H
+#define QUENCH_SYMMETRIC_SPECTRUM_H
 
 #include "symmetric/pfq.h"
 

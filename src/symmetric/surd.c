@@ -1,4 +1,4 @@
-#include "surd.h"
+#include "symmetric/surd.h"
 
 typedef struct {
     fmpq *coordinates;

@@ -1,6 +1,6 @@
 /* The elementary, power-sum and complete symmetric functions of a point, exactly. */
-#include "algebraic.h"
-#include "surd.h"
+#include "symmetric/algebraic.h"
+#include "symmetric/surd.h"
 
 #include <math.h>
 

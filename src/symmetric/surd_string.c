@@ -1,5 +1,5 @@
 /* Sums of square roots as text and as decimals. */
-#include "surd.h"
+#include "symmetric/surd.h"
 
 #include "core/factored.h"
 

@@ -1,6 +1,6 @@
 /* The profile of the series learners at n = infinity. */
-#ifndef QUENCH_FIT_LARGE_N_H
-#define QUENCH_FIT_LARGE_N_H
+#ifndef QUENCH_LEARN_FIT_LARGE_N_H
+#define QUENCH_LEARN_FIT_LARGE_N_H
 
 #include "learn/profile.h"
 

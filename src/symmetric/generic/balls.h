@@ -1,7 +1,7 @@
 /* Real and complex balls as an arithmetic. The including file defines `num`, BALL(name) as Arb's
    function of that name, num_set_gaussian, num_set_acb and num_get_acb. */
-#ifndef QUENCH_GENERIC_BALLS_H
-#define QUENCH_GENERIC_BALLS_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_BALLS_H
+#define QUENCH_SYMMETRIC_GENERIC_BALLS_H
 
 #include "symmetric/arith.h"
 

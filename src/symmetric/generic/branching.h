@@ -3,8 +3,8 @@
    The variables come in order of size, and the polynomials in the first m are kept at the point
    x / x_(m+1). Then no power of a variable enters the sum over strips, nothing overflows, and the
    strips of a block are listed once for several points and WINDOW variables. */
-#ifndef QUENCH_GENERIC_BRANCHING_H
-#define QUENCH_GENERIC_BRANCHING_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_BRANCHING_H
+#define QUENCH_SYMMETRIC_GENERIC_BRANCHING_H
 
 #include "symmetric/generic/strips.h"
 

@@ -12,8 +12,8 @@
    C0 >= |D| + n w, and W = 2.3 (1 + max |p|) C. If |y_k| <= Z and |H_(k-1)| <= W Z at some
    k >= 2 (C0 + 2 n C), then the recurrence gives the same at k + 1 for 15 Z / 16. So the terms
    after k add up to at most 15 Z. The series at t = 0, where |x h| <= 1/2, is bounded alike. */
-#ifndef QUENCH_GENERIC_CONTINUATION_H
-#define QUENCH_GENERIC_CONTINUATION_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_CONTINUATION_H
+#define QUENCH_SYMMETRIC_GENERIC_CONTINUATION_H
 
 #include "symmetric/arith.h"
 #include "symmetric/generic/recurrence.h"

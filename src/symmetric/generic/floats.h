@@ -1,6 +1,6 @@
 /* What machine floats, and vectors of them, have in common as an arithmetic. */
-#ifndef QUENCH_GENERIC_FLOATS_H
-#define QUENCH_GENERIC_FLOATS_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_FLOATS_H
+#define QUENCH_SYMMETRIC_GENERIC_FLOATS_H
 
 #include <glib.h>
 

@@ -8,8 +8,8 @@
        num_shift(z, x, k, prec)       z = x + k, for a coefficient x
        num_compare_sizes(x, y)        the sign of |x| - |y|, roughly
        num_guard(z)                   marks a factor that is too large or small to work with */
-#ifndef QUENCH_GENERIC_NUMBERS_H
-#define QUENCH_GENERIC_NUMBERS_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_NUMBERS_H
+#define QUENCH_SYMMETRIC_GENERIC_NUMBERS_H
 
 #include "symmetric/pfq.h"
 

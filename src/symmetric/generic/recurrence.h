@@ -13,8 +13,8 @@
 
    No difference of eigenvalues appears. The coefficient of t^k follows from the one before, from
    the largest subsets down; that of the empty set is the sum of the terms of degree k. */
-#ifndef QUENCH_GENERIC_RECURRENCE_H
-#define QUENCH_GENERIC_RECURRENCE_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_RECURRENCE_H
+#define QUENCH_SYMMETRIC_GENERIC_RECURRENCE_H
 
 #include "symmetric/generic/numbers.h"
 #include "symmetric/recurrence.h"

@@ -16,8 +16,8 @@
    operations on up to LANES neighbouring numbers, which may always do all LANES:
 
        lanes_scale(z, x, scalar, count, prec), lanes_mul(z, x, y, count, prec) */
-#ifndef QUENCH_GENERIC_STRIPS_H
-#define QUENCH_GENERIC_STRIPS_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_STRIPS_H
+#define QUENCH_SYMMETRIC_GENERIC_STRIPS_H
 
 #include "symmetric/generic/terms.h"
 

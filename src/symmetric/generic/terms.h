@@ -1,6 +1,6 @@
 /* Products over the rows of a partition and their pairs, and the terms of a series. */
-#ifndef QUENCH_GENERIC_TERMS_H
-#define QUENCH_GENERIC_TERMS_H
+#ifndef QUENCH_SYMMETRIC_GENERIC_TERMS_H
+#define QUENCH_SYMMETRIC_GENERIC_TERMS_H
 
 #include "symmetric/generic/numbers.h"
 
