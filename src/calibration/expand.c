@@ -243,9 +243,7 @@ static double quartet_count(const qn_expansion *expansion)
 
 qn_status qn_expand_count(double *monomials, const qn_expansion *expansion, qn_error *err)
 {
-    const qn_status status = check_expansion(expansion, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(check_expansion(expansion, err));
     const unsigned degree = highest_degree(expansion);
     *monomials = 0;
     for (unsigned t = lowest_degree(expansion); t <= degree; t++)
@@ -270,10 +268,8 @@ static qn_status set_reciprocals(expander *e, qn_error *err)
     const ulong order = e->expansion->order;
     qn_series annealed;
     qn_series_init(&annealed);
-    const qn_status status =
-        qn_series_compute(&annealed, QN_SERIES_ANNEALED, 4, e->expansion->n, order, e->ctx, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(
+        qn_series_compute(&annealed, QN_SERIES_ANNEALED, 4, e->expansion->n, order, e->ctx, err));
     for (ulong k = order + 1; k-- > 0;) {
         fmpq_poly_shift_left(e->reciprocal, e->reciprocal, 1);
         fmpq_poly_add(e->reciprocal, e->reciprocal, annealed.coefficients + k);
@@ -308,13 +304,12 @@ qn_status qn_expand(const qn_expansion *expansion, qn_expand_visitor visit, void
                     const qn_context *ctx, qn_error *err)
 {
     double monomials = 0;
-    qn_status status = qn_expand_count(&monomials, expansion, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_expand_count(&monomials, expansion, err));
     const unsigned degree = highest_degree(expansion);
     const size_t most_divisors = expansion->n == 4 ? degree + 1 : (size_t)1 << degree;
-    status = qn_require_memory((double)(most_divisors * (sizeof(divisor) + sizeof(size_t))),
-                               "the divisors of a monomial", err);
+    qn_status status =
+        qn_require_memory((double)(most_divisors * (sizeof(divisor) + sizeof(size_t))),
+                          "the divisors of a monomial", err);
 
     expander e = {
         .expansion = expansion, .visit = visit, .data = data, .ctx = ctx, .monomials = monomials};

@@ -69,17 +69,13 @@ qn_status qn_expand_text(char **text, const qn_expansion *expansion, const qn_co
                          qn_error *err)
 {
     double monomials = 0;
-    qn_status status = qn_expand_count(&monomials, expansion, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_expand_count(&monomials, expansion, err));
     /* A string grows by doubling, and its reader may well copy it. */
     const double term_bytes = 12 + (double)(expansion->order + 1) * (expansion->n > 10 ? 14 : 10);
-    status = qn_require_memory(4 * monomials * term_bytes, "the text of the polynomial", err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_require_memory(4 * monomials * term_bytes, "the text of the polynomial", err));
 
     g_autoptr(GString) sum = g_string_new(NULL);
-    status = qn_expand(expansion, append_term, sum, ctx, err);
+    qn_status status = qn_expand(expansion, append_term, sum, ctx, err);
     if (sum->len == 0)
         g_string_append_c(sum, '0');
     if (status == QN_OK)

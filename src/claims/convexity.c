@@ -211,11 +211,8 @@ static qn_status visit_hessian(const qn_instance *instance, qn_error *err)
     const double *nearby = qn_vector_add(space, g, step, qn_instance_random_direction(instance), m);
     double *here = NULL;
     double *there = NULL;
-    qn_status status = bkm_covariance(&here, instance, g, err);
-    if (status == QN_OK)
-        status = bkm_covariance(&there, instance, nearby, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(bkm_covariance(&here, instance, g, err));
+    QN_TRY(bkm_covariance(&there, instance, nearby, err));
 
     const double *changes =
         qn_symmetric_eigenvalues(space, qn_vector_add(space, there, -1, here, m * m), m, false);
@@ -255,10 +252,7 @@ static qn_status add_error_of_fit(const qn_instance *instance, double *means, qn
                                 .radius = 2 * sqrt(fmax((double)m, qn_dot(g, g, m))),
                                 .tolerance = 1e-8};
     qn_terms fit;
-    qn_status status =
-        qn_learn(&fit, NULL, &data, instance->beta, &options, instance->readings->ctx, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_learn(&fit, NULL, &data, instance->beta, &options, instance->readings->ctx, err));
 
     const double *miss = qn_vector_add(instance->space, fit.values, -1, g, m);
     qn_readings_within(instance->readings, "error", sqrt(qn_dot(miss, miss, m)),
@@ -270,9 +264,7 @@ static qn_status add_error_of_fit(const qn_instance *instance, double *means, qn
 static qn_status visit_recovery(const qn_instance *instance, qn_error *err)
 {
     double *vectors = NULL;
-    qn_status status = bkm_covariance(&vectors, instance, instance->couplings->values, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(bkm_covariance(&vectors, instance, instance->couplings->values, err));
 
     /* At epsilon = lambda / (2 L) the two tolerances of (35) agree. */
     double z = instance->beta * instance->sigma;

@@ -64,10 +64,8 @@ static qn_status add_both_orders(const qn_instance *instance, const site_map *ma
                                  const char *const names[4], qn_error *err)
 {
     features after;
-    qn_status status = features_at(
-        &after, instance, mapped(instance, map, instance->couplings->values), instance->beta, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(features_at(&after, instance, mapped(instance, map, instance->couplings->values),
+                       instance->beta, err));
     add_projection(instance, names[0], after.linear);
     add_projection(instance, names[1], after.quadratic);
     add_projection(instance, names[2], mapped(instance, map, before.linear));
@@ -126,13 +124,9 @@ static qn_status visit_expansion(const qn_instance *instance, qn_error *err)
     features plus;
     features minus;
     double *phi = qn_space_reals(space, m);
-    qn_status status = features_at(&plus, instance, unit, beta, err);
-    if (status == QN_OK)
-        status = features_at(&minus, instance, opposite, beta, err);
-    if (status == QN_OK)
-        status = qn_phi2(phi, unit, instance->n, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(features_at(&plus, instance, unit, beta, err));
+    QN_TRY(features_at(&minus, instance, opposite, beta, err));
+    QN_TRY(qn_phi2(phi, unit, instance->n, err));
 
     const double *w = qn_instance_random_direction(instance);
     double rise = qn_dot(w, plus.linear, m) + qn_dot(w, minus.linear, m);
@@ -162,11 +156,8 @@ static qn_status visit_features(const qn_instance *instance, qn_error *err)
     const double *g = instance->couplings->values;
     double *phi = qn_space_reals(space, m);
     features u;
-    qn_status status = features_at(&u, instance, g, instance->beta, err);
-    if (status == QN_OK)
-        status = qn_phi2(phi, g, instance->n, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(features_at(&u, instance, g, instance->beta, err));
+    QN_TRY(qn_phi2(phi, g, instance->n, err));
 
     qn_readings *readings = instance->readings;
     const double *change = qn_vector_add(space, phi, -1, u.quadratic, m);

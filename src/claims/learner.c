@@ -116,9 +116,7 @@ static qn_status sample_learner(double *numbers, const qn_terms *couplings, doub
                                 const void *data, const qn_context *ctx, qn_error *err)
 {
     g_autofree double *u = g_new(double, couplings->count);
-    qn_status status = qn_thermal(u, NULL, couplings, &beta, 1, ctx, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_thermal(u, NULL, couplings, &beta, 1, ctx, err));
     for (size_t a = 0; a < couplings->count; a++)
         u[a] /= -beta * couplings->scale;
     return sample_estimate(numbers, couplings, u, data, err);

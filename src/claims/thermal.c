@@ -213,13 +213,9 @@ static qn_status visit_directions(const qn_instance *instance, qn_error *err)
     single[0] = 1;
     const double *along = qn_vector_unit(instance->space, instance->couplings->values, instance->m);
 
-    qn_status status =
-        add_direction(instance, "random", qn_instance_random_direction(instance), err);
-    if (status == QN_OK)
-        status = add_direction(instance, "couplings", along, err);
-    if (status == QN_OK)
-        status = add_direction(instance, "one quartet", single, err);
-    return status;
+    QN_TRY(add_direction(instance, "random", qn_instance_random_direction(instance), err));
+    QN_TRY(add_direction(instance, "couplings", along, err));
+    return add_direction(instance, "one quartet", single, err);
 }
 
 qn_status qn_measure_direction(qn_readings *readings, qn_error *err)

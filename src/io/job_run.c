@@ -139,11 +139,8 @@ static qn_status resume(qn_job_state *state, const char *path, qn_error *err)
 {
     g_auto(qn_job_state) saved;
     qn_job_state_init(&saved);
-    qn_status status = qn_job_state_read(&saved, path, err);
-    if (status == QN_OK)
-        status = qn_job_require_same(&saved.result, path, &state->result, "this run", err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_job_state_read(&saved, path, err));
+    QN_TRY(qn_job_require_same(&saved.result, path, &state->result, "this run", err));
     if (saved.result.shard != state->result.shard)
         return qn_fail(
             err, QN_BAD_INPUT,

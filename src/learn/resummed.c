@@ -118,19 +118,14 @@ qn_status qn_learn_resummed(qn_terms *couplings, qn_series_report *report,
                             qn_error *err)
 {
     size_t doubles = QN_BASIS_SIZE * couplings->count;
-    qn_status status =
-        qn_require_memory((double)doubles * sizeof(double), "the resummed learner", err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_require_memory((double)doubles * sizeof(double), "the resummed learner", err));
     g_autofree double *basis = g_new0(double, doubles);
 
     qn_observation seen = {.n = couplings->n, .beta = beta};
     qn_profile usual = qn_profile_at(table, seen.n, beta);
     double evenness = filter(basis, &seen, couplings, qn_profile_amplitude(&usual, seen.n, beta));
     double sizes[QN_BASIS_SIZE];
-    status = qn_profile_basis(basis, sizes, &seen.skew, seen.n, ctx, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_profile_basis(basis, sizes, &seen.skew, seen.n, ctx, err));
 
     qn_instance instance = qn_profile_match(table, &seen);
     double signal = instance.signal * instance.signal;

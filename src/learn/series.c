@@ -104,13 +104,9 @@ static qn_status calibrate(qn_series_report *report, unsigned n, double beta, co
 static qn_status apply_quadratic(qn_terms *couplings, const qn_observation *seen, double c1,
                                  double c2, qn_error *err)
 {
-    qn_status status = qn_require_memory((double)couplings->count * sizeof(double), "Phi_2", err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_require_memory((double)couplings->count * sizeof(double), "Phi_2", err));
     g_autofree double *phi2 = g_new(double, couplings->count);
-    status = qn_phi2(phi2, couplings->values, couplings->n, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_phi2(phi2, couplings->values, couplings->n, err));
     double phi2_variance = seen->noise * fmax(2 * seen->power - seen->noise, seen->noise);
     for (size_t a = 0; a < couplings->count; a++) {
         couplings->values[a] = c1 * couplings->values[a] + c2 * phi2[a];

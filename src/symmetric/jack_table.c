@@ -154,14 +154,12 @@ static qn_status build(qn_jack_table **result, qn_partition top, bool whole,
 {
     if (options->variables < 0)
         return qn_fail(err, QN_BAD_INPUT, "the number of variables is negative");
-    qn_status status = qn_jack_check_alpha(options->alpha, err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_jack_check_alpha(options->alpha, err));
     int degree = qn_partition_size(top);
     int rows = row_limit(degree, options);
     qn_jack_table *table = table_new(degree, options);
     qn_partition_list *wider = NULL;
-    status = qn_partition_list_below(&table->terms, top, rows, err);
+    qn_status status = qn_partition_list_below(&table->terms, top, rows, err);
     if (status == QN_OK && top.length <= rows) {
         table->shapes = whole ? qn_partition_list_length(table->terms) : 1;
         if (!whole && options->basis == QN_BASIS_POWER)

@@ -83,9 +83,7 @@ qn_status qn_partition_list_below(qn_partition_list **list, qn_partition top, in
         return qn_fail(err, QN_LIMIT, "this needs more partitions of %d than the limit of %d",
                        qn_partition_size(top), QN_MAX_PARTITION_COUNT);
     double bytes = 8.0 * (double)(need.entries + need.nodes) + 4.0 * (double)need.parts;
-    qn_status status = qn_require_memory(bytes, "the list of partitions", err);
-    if (status != QN_OK)
-        return status;
+    QN_TRY(qn_require_memory(bytes, "the list of partitions", err));
 
     *list = g_new(qn_partition_list, 1);
     **list = (qn_partition_list){.length = need.entries,
