@@ -1,6 +1,7 @@
 /* An expansion as text. */
 #include <quench/expand.h>
 
+#include "core/digits.h"
 #include "core/rational.h"
 
 #include <glib.h>
@@ -36,12 +37,7 @@ static void append_power(GString *text, ulong power)
 static void append_term(const qn_expand_term *term, void *data)
 {
     GString *text = data;
-    const bool negative = fmpq_sgn(term->coefficient) < 0;
-    if (text->len > 0)
-        g_string_append(text, negative ? " - " : " + ");
-    else if (negative)
-        g_string_append_c(text, '-');
-
+    qn_append_sign(text, fmpq_sgn(term->coefficient) < 0);
     if (!fmpq_is_pm1(term->coefficient) || term->factors == 0) {
         append_size(text, fmpq_numref(term->coefficient));
         if (!qn_is_whole(term->coefficient)) {

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define LETTERS "IXYZixyz"
-#define DIGITS "0123456789"
 
 qn_status qn_reader_start(qn_reader *reader, qn_algebra algebra, size_t capacity, bool errors,
                           bool shots)
@@ -98,7 +97,7 @@ bool qn_is_pauli_label(const char *text)
     bool bracketed = *text == '[';
     const char *start = text += strspn(text, "[ ");
     while (*text != '\0' && strchr(LETTERS, *text) && g_ascii_isdigit(text[1]))
-        text += 1 + strspn(text + 1, DIGITS " ");
+        text += 1 + strspn(text + 1, G_CSET_DIGITS " ");
     return strcmp(text, bracketed ? "]" : "") == 0 && (bracketed || text > start);
 }
 
@@ -155,6 +154,6 @@ qn_status qn_reader_pauli(qn_reader *reader, size_t line, qn_term *term, double 
         if (*label == '-')
             *value = -*value;
     *term = (qn_term){0};
-    return (strpbrk(label, DIGITS "[") ? read_factors : read_letters)(reader, line, &term->pauli,
-                                                                      label);
+    return (strpbrk(label, G_CSET_DIGITS "[") ? read_factors : read_letters)(reader, line,
+                                                                             &term->pauli, label);
 }

@@ -15,3 +15,10 @@ void qn_append_fmpq(GString *text, const fmpq_t x)
     if (!qn_is_whole(x))
         qn_append_fmpz(g_string_append_c(text, '/'), fmpq_denref(x));
 }
+
+void qn_append_summand(GString *sum, const char *term)
+{
+    bool negative = *term == '-';
+    qn_append_sign(sum, negative);
+    g_string_append(sum, term + negative);
+}

@@ -262,10 +262,7 @@ char *qn_polynomial_string(const fmpq_poly_t polynomial, const char *name)
         fmpq_poly_get_coeff_fmpq(coefficient, polynomial, power);
         if (fmpq_is_zero(coefficient))
             continue;
-        if (fmpq_sgn(coefficient) < 0)
-            g_string_append(text, text->len ? " - " : "-");
-        else if (text->len)
-            g_string_append(text, " + ");
+        qn_append_sign(text, fmpq_sgn(coefficient) < 0);
         fmpq_abs(coefficient, coefficient);
         bool show_coefficient = power == 0 || !fmpq_is_one(coefficient);
         if (show_coefficient)

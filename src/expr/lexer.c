@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 void qn_syntax_fail(qn_syntax *syntax, qn_status status, const char *cause)
 {
     if (syntax->status == QN_OK)
@@ -20,7 +18,7 @@ static bool is_name_character(char c)
 
 static size_t take_digits(qn_syntax *syntax, GString *digits)
 {
-    size_t count = strspn(syntax->next, DIGITS);
+    size_t count = strspn(syntax->next, G_CSET_DIGITS);
     g_string_append_len(digits, syntax->next, (gssize)count);
     syntax->next += count;
     return count;

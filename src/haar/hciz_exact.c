@@ -3,6 +3,7 @@
    gaps that are not 0. */
 #include "haar/hciz_private.h"
 
+#include "core/digits.h"
 #include "symmetric/surd.h"
 
 #include <math.h>

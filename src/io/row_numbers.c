@@ -6,7 +6,6 @@
 #include <quench/expr.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
 #define UNICODE_MINUS "\xe2\x88\x92"
 
 bool qn_field_is_cell_error(const char *field)
@@ -35,21 +34,22 @@ bool qn_field_is_numeric(const char *field)
 static bool is_ambiguous(const qn_rows *rows, const char *field)
 {
     field += strspn(field, "+-");
-    size_t whole = strspn(field, DIGITS);
+    size_t whole = strspn(field, G_CSET_DIGITS);
     return rows->separator != ';' && whole >= 1 && whole <= 3 && field[0] != '0' &&
-           field[whole] == ',' && strspn(field + whole + 1, DIGITS) == 3 && !field[whole + 4];
+           field[whole] == ',' && strspn(field + whole + 1, G_CSET_DIGITS) == 3 &&
+           !field[whole + 4];
 }
 
 /* Fortran writes 1.0D-3, and drops the letter from 0.25-100. */
 static void restore_exponent(GString *text)
 {
     size_t mantissa = strspn(text->str, "+-");
-    mantissa += strspn(text->str + mantissa, DIGITS ".");
+    mantissa += strspn(text->str + mantissa, G_CSET_DIGITS ".");
     char *rest = text->str + mantissa;
     if (*rest && strchr("dDqQ", *rest))
         *rest = 'e';
     else if ((*rest == '+' || *rest == '-') && strchr(text->str, '.') && strlen(rest) == 4 &&
-             strspn(rest + 1, DIGITS) == 3)
+             strspn(rest + 1, G_CSET_DIGITS) == 3)
         g_string_insert_c(text, (gssize)mantissa, 'e');
 }
 
@@ -64,7 +64,7 @@ static qn_status plain_spelling(GString *text, const qn_rows *rows, size_t colum
     if (is_ambiguous(rows, field))
         return qn_fail(err, QN_BAD_INPUT, "the comma in '%s' may mark decimals or thousands",
                        field);
-    if (*field == '(' && strcmp(field + 1 + strspn(field + 1, DIGITS ".,eE"), ")") == 0)
+    if (*field == '(' && strcmp(field + 1 + strspn(field + 1, G_CSET_DIGITS ".,eE"), ")") == 0)
         return qn_fail(err, QN_BAD_INPUT, "the brackets of '%.40s' may mark a negative number",
                        field);
     g_string_assign(text, field);

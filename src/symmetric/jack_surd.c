@@ -4,6 +4,7 @@
 #include "symmetric/jack_table.h"
 #include "symmetric/surd.h"
 
+#include "core/digits.h"
 #include "core/factored.h"
 
 #include <math.h>

@@ -66,9 +66,6 @@ void qn_surd_conjugate(const qn_surd_field *field, fmpq *z, slong bit);
 
 /* surd_string.c */
 
-/* Appends " + term" or " - term", or starts the sum. */
-void qn_append_summand(GString *sum, const char *term);
-
 /* As PARI/GP reads it. */
 char *qn_surd_string(const qn_surd_field *field, const fmpq *x);
 

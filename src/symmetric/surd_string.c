@@ -1,15 +1,8 @@
 /* Sums of square roots as text and as decimals. */
 #include "symmetric/surd.h"
 
+#include "core/digits.h"
 #include "core/factored.h"
-
-void qn_append_summand(GString *sum, const char *term)
-{
-    bool negative = *term == '-';
-    if (sum->len > 0)
-        g_string_append(sum, negative ? " - " : " + ");
-    g_string_append(sum, term + (negative && sum->len > 0));
-}
 
 /* coordinate * basis element j, with the factors that its generators share taken out of the root */
 static char *term_string(const qn_surd_field *field, const fmpq_t coordinate, slong j)
