@@ -47,7 +47,4 @@ QN_API qn_status qn_point_read(qn_point *point, const char *path, qn_error *err)
 /* Makes sure that `values` is set. The eigenvalues are exact, with their multiplicities. */
 QN_API void qn_point_diagonalize(qn_point *point);
 
-/* Adds zero eigenvalues until there are n >= point->n. */
-QN_API void qn_point_pad(qn_point *point, slong n);
-
 #endif

@@ -27,20 +27,6 @@ static qn_status make_list(qn_point *point, slong n, qn_error *err)
     return QN_OK;
 }
 
-void qn_point_pad(qn_point *point, slong n)
-{
-    if (point->values) {
-        qqbar_ptr longer = _qqbar_vec_init(MAX(n, 1));
-        for (slong i = 0; i < point->n; i++)
-            qqbar_swap(longer + i, point->values + i);
-        _qqbar_vec_clear(point->values, MAX(point->n, 1));
-        point->values = longer;
-    }
-    fmpq_poly_shift_left(point->re, point->re, n - point->n);
-    fmpq_poly_shift_left(point->im, point->im, n - point->n);
-    point->n = n;
-}
-
 qn_status qn_point_parse(qn_point *point, const char *text, qn_error *err)
 {
     g_auto(GStrv) items = g_strsplit(text, ",", -1);

@@ -59,8 +59,7 @@ TEST_LOOP(files_give_exact_eigenvalues_and_the_same_values, G_N_ELEMENTS(spectra
     g_auto(qn_point) expected = point_of(spectra[_i][1]);
     g_auto(qn_point) x = point_of("0");
     ASSERT_OK(qn_point_read(&x, path, &err));
-    qn_point_pad(&x, x.n + 1);
-    qn_point_pad(&expected, x.n);
+    ck_assert_int_eq(x.n, expected.n);
 
     RATIONALS(alpha);
     fmpq_set_si(alpha, 2, 3);
