@@ -239,7 +239,6 @@ static qn_status add_mean_of_whole_product(fmpq_mpoly_t sum, const fmpq_mpoly_t 
 static qn_status add_mean_of_runs(fmpq_mpoly_t sum, term_run left, term_run right, slong random,
                                   const fmpq_mpoly_ctx_t ring, qn_error *err)
 {
-    QN_TRY(qn_polynomial_require_pairs((double)left.count * (double)right.count, err));
     fmpq_mpoly_t f, g;
     fmpq_mpoly_init(f, ring);
     fmpq_mpoly_init(g, ring);
@@ -254,6 +253,20 @@ static qn_status add_mean_of_runs(fmpq_mpoly_t sum, term_run left, term_run righ
     return status;
 }
 
+/* Takes the next runs of equal parity off two files; false if there are none. */
+static bool take_matching_runs(term_run runs[2], term_run files[2])
+{
+    while (files[0].count > 0 && files[1].count > 0) {
+        if (files[0].terms->parity == files[1].terms->parity) {
+            runs[0] = take_run(&files[0], WORD_MAX);
+            runs[1] = take_run(&files[1], WORD_MAX);
+            return true;
+        }
+        take_run(&files[files[0].terms->parity > files[1].terms->parity], WORD_MAX);
+    }
+    return false;
+}
+
 static qn_status add_mean_by_parity(fmpq_mpoly_t sum, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
                                     slong random, const fmpq_mpoly_ctx_t ring, qn_error *err)
 {
@@ -261,14 +274,13 @@ static qn_status add_mean_by_parity(fmpq_mpoly_t sum, const fmpq_mpoly_t f, cons
     QN_TRY(qn_polynomial_require_terms((double)(f_length + g_length), f, 0, ring, err));
     g_autofree filed_term *f_filed = file_by_parity(f, random, ring);
     g_autofree filed_term *g_filed = file_by_parity(g, random, ring);
-    term_run left = {f, f_filed, f_length}, right = {g, g_filed, g_length};
-    while (left.count > 0 && right.count > 0) {
-        if (left.terms->parity != right.terms->parity)
-            take_run(left.terms->parity < right.terms->parity ? &left : &right, WORD_MAX);
-        else
-            QN_TRY(add_mean_of_runs(sum, take_run(&left, WORD_MAX), take_run(&right, WORD_MAX),
-                                    random, ring, err));
-    }
+    term_run files[] = {{f, f_filed, f_length}, {g, g_filed, g_length}}, runs[2];
+    double pairs = 0;
+    for (term_run counted[] = {files[0], files[1]}; take_matching_runs(runs, counted);)
+        pairs += (double)runs[0].count * (double)runs[1].count;
+    QN_TRY(qn_polynomial_require_pairs(pairs, err));
+    while (take_matching_runs(runs, files))
+        QN_TRY(add_mean_of_runs(sum, runs[0], runs[1], random, ring, err));
     return QN_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The expectation of a polynomial that is given as text. */
 #include "wick/covariance.h"
 #include "wick/gaussian_tree.h"
+#include "wick/polynomial.h"
 
 #include <string.h>
 
@@ -168,24 +169,6 @@ static qn_status assign_rows(averager *a, GPtrArray *random, qn_error *err)
 
 /* ---- The result ---- */
 
-/* Takes the remainder of the total modulo I^2 + 1. */
-static void reduce_imaginary_unit(averager *a)
-{
-    const fmpq_mpoly_ctx_struct *ring = a->known.ring;
-    fmpq_mpoly_t modulus, quotient, remainder;
-    fmpq_mpoly_init(modulus, ring);
-    fmpq_mpoly_init(quotient, ring);
-    fmpq_mpoly_init(remainder, ring);
-    fmpq_mpoly_gen(quotient, a->parameters->len - 1, ring);
-    fmpq_mpoly_mul(modulus, quotient, quotient, ring);
-    fmpq_mpoly_add_ui(modulus, modulus, 1, ring);
-    fmpq_mpoly_divrem(quotient, remainder, a->total, modulus, ring);
-    fmpq_mpoly_swap(a->total, remainder, ring);
-    fmpq_mpoly_clear(modulus, ring);
-    fmpq_mpoly_clear(quotient, ring);
-    fmpq_mpoly_clear(remainder, ring);
-}
-
 /* The coefficient of I^power in the total. A zero imaginary part is left unset. */
 static void set_part(qn_number *number, const averager *a, ulong power, slong digits)
 {
@@ -235,7 +218,7 @@ qn_status qn_gaussian_expectation(qn_complex *value, const char *text,
     fmpq_mpoly_init(a.total, a.known.ring);
     const qn_status status = for_each_piece(&a, text, add_mean, err);
     if (status == QN_OK) {
-        reduce_imaginary_unit(&a);
+        qn_polynomial_reduce_unit(a.total, symbolic->len - 1, a.known.ring);
         set_part(&value->re, &a, 0, digits);
         set_part(&value->im, &a, 1, digits);
     }

@@ -144,14 +144,14 @@ static slong first_of_group(const slong *earlier, slong i)
     return i;
 }
 
-/* For each factor, the first that is linked to it by shared Gaussian variables. With a covariance,
+/* For each operand, the first that is linked to it by shared Gaussian variables. With a covariance,
    all of those count as one. */
-static slong *group_factors(const qn_expr *product, const qn_gaussian_names *known)
+static slong *group_operands(const qn_expr *expr, const qn_gaussian_names *known)
 {
     g_autoptr(GHashTable) holders = g_hash_table_new(g_str_hash, g_str_equal);
-    slong *earlier = g_new0(slong, (gsize)product->count);
-    for (slong i = 0; i < product->count; i++) {
-        g_autoptr(GPtrArray) names = qn_names_in(product->operands[i]);
+    slong *earlier = g_new0(slong, (gsize)expr->count);
+    for (slong i = 0; i < expr->count; i++) {
+        g_autoptr(GPtrArray) names = qn_names_in(expr->operands[i]);
         earlier[i] = i;
         for (guint k = 0; k < names->len; k++) {
             if (g_hash_table_contains(known->places, names->pdata[k]))
@@ -164,15 +164,25 @@ static slong *group_factors(const qn_expr *product, const qn_gaussian_names *kno
             earlier[MAX(mine, theirs)] = MIN(mine, theirs);
         }
     }
-    for (slong i = 0; i < product->count; i++)
+    for (slong i = 0; i < expr->count; i++)
         earlier[i] = earlier[earlier[i]];
     return earlier;
+}
+
+/* Lists the operands of the group that begins at `first`, and returns how many they are. */
+static slong gather_group(qn_expr **members, const qn_expr *expr, const slong *groups, slong first)
+{
+    slong count = 0;
+    for (slong i = first; i < expr->count; i++)
+        if (groups[i] == first)
+            members[count++] = expr->operands[i];
+    return count;
 }
 
 static qn_status mean_of_product(fmpq_mpoly_t mean, const qn_expr *product,
                                  const qn_gaussian_names *known, qn_error *err)
 {
-    g_autofree slong *groups = group_factors(product, known);
+    g_autofree slong *groups = group_operands(product, known);
     g_autofree qn_expr **factors = g_new(qn_expr *, (gsize)product->count);
     fmpq_mpoly_t part;
     fmpq_mpoly_init(part, known->ring);
@@ -181,10 +191,7 @@ static qn_status mean_of_product(fmpq_mpoly_t mean, const qn_expr *product,
     for (slong first = 0; first < product->count && status == QN_OK; first++) {
         if (groups[first] != first)
             continue;
-        slong count = 0;
-        for (slong i = first; i < product->count; i++)
-            if (groups[i] == first)
-                factors[count++] = product->operands[i];
+        const slong count = gather_group(factors, product, groups, first);
         status = mean_of_group(part, factors, count, known, err);
         if (status == QN_OK)
             status = qn_polynomial_multiply(mean, mean, part, known->ring, err);
@@ -193,9 +200,92 @@ static qn_status mean_of_product(fmpq_mpoly_t mean, const qn_expr *product,
     return status;
 }
 
+/* ---- Powers of sums of independent parts ---- */
+
+#define HIGHEST_POWER_BY_PARTS 1000
+
+static fmpq_mpoly_struct *polynomials_new(slong count, const fmpq_mpoly_ctx_t ring)
+{
+    fmpq_mpoly_struct *list = g_new(fmpq_mpoly_struct, (gsize)count);
+    for (slong k = 0; k < count; k++)
+        fmpq_mpoly_init(list + k, ring);
+    return list;
+}
+
+static void polynomials_free(fmpq_mpoly_struct *list, slong count, const fmpq_mpoly_ctx_t ring)
+{
+    for (slong k = 0; k < count; k++)
+        fmpq_mpoly_clear(list + k, ring);
+    g_free(list);
+}
+
+/* With m_k(A) = E A^k / k!, independent A and B have m_k(A + B) = sum_j m_j(A) m_(k-j)(B). Adds
+   `part` to the sum whose m_0, ..., m_n are `moments`; only those from `lowest` on are updated. */
+static qn_status add_independent(fmpq_mpoly_struct *moments, slong lowest, slong n, qn_expr *part,
+                                 const qn_gaussian_names *known, qn_error *err)
+{
+    const fmpq_mpoly_ctx_struct *ring = known->ring;
+    fmpq_mpoly_struct *own = polynomials_new(n + 1, ring), *product = own; /* m_0 = 1 is not kept */
+    qn_expr exponent = {.kind = QN_EXPR_NUMBER, .value = {{0, 1}}};
+    qn_expr power = {.kind = QN_EXPR_POWER, .operands = (qn_expr *[]){part, &exponent}, .count = 2};
+    fmpz_t factorial;
+    fmpz_init_set_ui(factorial, 1);
+    qn_status status = QN_OK;
+    for (slong k = n; k > 0 && status == QN_OK; k--) {
+        fmpq_set_si(exponent.value, k, 1);
+        status = mean_by_expansion(own + k, &power, known, err);
+        fmpz_fac_ui(factorial, (ulong)k);
+        fmpq_mpoly_scalar_div_fmpz(own + k, own + k, factorial, ring);
+    }
+    for (slong k = n; k >= lowest; k--)
+        for (slong j = 1; j <= k && status == QN_OK; j++) {
+            status = qn_polynomial_multiply(product, own + j, moments + k - j, ring, err);
+            fmpq_mpoly_add(moments + k, moments + k, product, ring);
+        }
+    fmpz_clear(factorial);
+    polynomials_free(own, n + 1, ring);
+    return status;
+}
+
+static qn_status mean_of_power(fmpq_mpoly_t mean, const qn_expr *power, slong n,
+                               const qn_gaussian_names *known, qn_error *err)
+{
+    const qn_expr *sum = power->operands[0];
+    g_autofree slong *groups = group_operands(sum, known);
+    slong left = 0;
+    for (slong i = 0; i < sum->count; i++)
+        left += groups[i] == i;
+    if (left < 3)
+        return mean_by_expansion(mean, power, known, err);
+
+    QN_TRY(qn_polynomial_require_pairs((double)left * (double)(sum->count + n * n), err));
+    g_autofree qn_expr **terms = g_new(qn_expr *, (gsize)sum->count);
+    fmpq_mpoly_struct *moments = polynomials_new(n + 1, known->ring);
+    fmpq_mpoly_one(moments, known->ring);
+    qn_status status = QN_OK;
+    for (slong first = 0; first < sum->count && status == QN_OK; first++) {
+        if (groups[first] != first)
+            continue;
+        qn_expr part = {.kind = QN_EXPR_SUM, .operands = terms};
+        part.count = gather_group(terms, sum, groups, first);
+        status = add_independent(moments, --left == 0 ? n : 1, n, &part, known, err);
+    }
+    fmpz_t factorial;
+    fmpz_init(factorial);
+    fmpz_fac_ui(factorial, (ulong)n);
+    fmpq_mpoly_scalar_mul_fmpz(mean, moments + n, factorial, known->ring);
+    fmpz_clear(factorial);
+    polynomials_free(moments, n + 1, known->ring);
+    return status;
+}
+
 qn_status qn_gaussian_mean_of_tree(fmpq_mpoly_t mean, const qn_expr *expr,
                                    const qn_gaussian_names *known, qn_error *err)
 {
+    ulong exponent;
+    if (qn_is_whole_power(&exponent, expr) && expr->operands[0]->kind == QN_EXPR_SUM &&
+        exponent > 2 && exponent <= HIGHEST_POWER_BY_PARTS)
+        return mean_of_power(mean, expr, (slong)exponent, known, err);
     qn_expr *term = NULL;
     if (expr->kind == QN_EXPR_SUM)
         return mean_by_terms(mean, expr, &term, &term, known, err);

@@ -108,13 +108,30 @@ static qn_status raise_to(fmpq_mpoly_t f, ulong exponent, const fmpq_mpoly_ctx_t
     return QN_OK;
 }
 
+void qn_polynomial_reduce_unit(fmpq_mpoly_t f, slong unit, const fmpq_mpoly_ctx_t ring)
+{
+    if (fmpq_mpoly_degree_si(f, unit, ring) < 2)
+        return;
+    fmpq_mpoly_t modulus, quotient, remainder;
+    fmpq_mpoly_init(modulus, ring);
+    fmpq_mpoly_init(quotient, ring);
+    fmpq_mpoly_init(remainder, ring);
+    fmpq_mpoly_gen(quotient, unit, ring);
+    fmpq_mpoly_mul(modulus, quotient, quotient, ring);
+    fmpq_mpoly_add_ui(modulus, modulus, 1, ring);
+    fmpq_mpoly_divrem(quotient, remainder, f, modulus, ring);
+    fmpq_mpoly_swap(f, remainder, ring);
+    fmpq_mpoly_clear(modulus, ring);
+    fmpq_mpoly_clear(quotient, ring);
+    fmpq_mpoly_clear(remainder, ring);
+}
+
 /* ---- From a tree ---- */
 
 static qn_status convert(fmpq_mpoly_t f, const qn_expr *expr, const qn_named_ring *named,
                          qn_error *err);
 
-/* Whether the node is a power whose exponent is a whole number that fits a word. */
-static bool is_whole_power(ulong *exponent, const qn_expr *expr)
+bool qn_is_whole_power(ulong *exponent, const qn_expr *expr)
 {
     if (expr->kind != QN_EXPR_POWER)
         return false;
@@ -163,6 +180,7 @@ static qn_status combine(fmpq_mpoly_t f, qn_expr_kind kind, qn_expr *const *oper
     qn_status status = combine(rest, kind, operands + count / 2, count - count / 2, named, err);
     if (status == QN_OK && kind == QN_EXPR_PRODUCT) {
         status = qn_polynomial_multiply(f, f, rest, named->ring, err);
+        qn_polynomial_reduce_unit(f, named->imaginary_unit, named->ring);
     } else if (status == QN_OK) {
         const slong terms =
             fmpq_mpoly_length(f, named->ring) + fmpq_mpoly_length(rest, named->ring);
@@ -181,11 +199,11 @@ static qn_status convert(fmpq_mpoly_t f, const qn_expr *expr, const qn_named_rin
     ulong exponent;
     if (expr->kind == QN_EXPR_SUM || expr->kind == QN_EXPR_PRODUCT)
         return combine(f, expr->kind, expr->operands, expr->count, named, err);
-    if (is_whole_power(&exponent, expr)) {
+    if (qn_is_whole_power(&exponent, expr)) {
         QN_TRY(convert(f, expr->operands[0], named, err));
-        return raise_to(f, exponent, named->ring, err);
-    }
-    if (expr->kind == QN_EXPR_NUMBER) {
+        QN_TRY(raise_to(f, exponent, named->ring, err));
+        qn_polynomial_reduce_unit(f, named->imaginary_unit, named->ring);
+    } else if (expr->kind == QN_EXPR_NUMBER) {
         fmpq_mpoly_set_fmpq(f, expr->value, named->ring);
     } else if (expr->kind == QN_EXPR_SYMBOL) {
         const slong place = GPOINTER_TO_INT(g_hash_table_lookup(named->places, expr->name));
@@ -233,7 +251,7 @@ qn_status qn_polynomial_halves(fmpq_mpoly_t f, fmpq_mpoly_t g, const qn_expr *ex
     fmpq_mpoly_one(g, ring);
     if (expr->kind == QN_EXPR_PRODUCT)
         return halves_of_product(f, g, expr, named, err);
-    if (!is_whole_power(&exponent, expr) || expr->operands[0]->kind != QN_EXPR_SUM)
+    if (!qn_is_whole_power(&exponent, expr) || expr->operands[0]->kind != QN_EXPR_SUM)
         return convert(f, expr, named, err);
     QN_TRY(convert(g, expr->operands[0], named, err));
     /* In few variables the whole power is short, and quicker than a product of its halves. */
@@ -241,6 +259,7 @@ qn_status qn_polynomial_halves(fmpq_mpoly_t f, fmpq_mpoly_t g, const qn_expr *ex
         return raise_to(g, exponent, ring, err);
     fmpq_mpoly_set(f, g, ring);
     QN_TRY(raise_to(f, exponent / 2, ring, err));
+    qn_polynomial_reduce_unit(f, named->imaginary_unit, ring);
     if (exponent % 2 == 1)
         return qn_polynomial_multiply(g, g, f, ring, err);
     fmpq_mpoly_set(g, f, ring);

@@ -24,6 +24,12 @@ qn_status qn_polynomial_require_pairs(double pairs, qn_error *err);
 qn_status qn_polynomial_multiply(fmpq_mpoly_t product, const fmpq_mpoly_t f, const fmpq_mpoly_t g,
                                  const fmpq_mpoly_ctx_t ring, qn_error *err);
 
+/* Takes the remainder of f modulo I^2 + 1, where I is the variable `unit`. */
+void qn_polynomial_reduce_unit(fmpq_mpoly_t f, slong unit, const fmpq_mpoly_ctx_t ring);
+
+/* Whether the node is a power whose exponent is a whole number that fits a word. */
+bool qn_is_whole_power(ulong *exponent, const qn_expr *expr);
+
 /* Sets f and g to polynomials whose product is the expression, as alike in size as its outermost
    product or power allows. */
 qn_status qn_polynomial_halves(fmpq_mpoly_t f, fmpq_mpoly_t g, const qn_expr *expr,

@@ -26,7 +26,7 @@ $ quench wick x --covariance absent.csv
 quench wick: cannot read absent.csv: No such file or directory
 [2]
 
-$ quench wick '(a+b+c+d+e+f+g+h+j+k)^1000'
+$ quench wick '(a*b+b*c+c*d+d*e+e*f+f*g+g*h+h*j+j*k+k)^1000'
 quench wick: the expanded polynomial needs over 1 EB of memory, ...
 [3]
 
@@ -54,3 +54,8 @@ $ for z in '1+1/2*i' '1+1/(2i)' '1+1/2i' '2i^2'; do quench wick "$z" --format js
 quench wick: column 5: an imaginary number is ambiguous here: write 1/2*i or 1/(2i), not 1/2i
 quench wick: column 1: an imaginary number is ambiguous here: ...
 [2]
+
+The limit counts all the pairs of terms, not those of one parity.
+$ quench wick '(a*b+b*c+c*d+d*e+e*f+f*g+g*h+h*j+j*k+k)^32'
+quench wick: a product of ... pairs of terms: the limit is 1e+10
+[3]

@@ -97,6 +97,18 @@ TEST(random_products_agree_with_the_sum_over_pairings)
     }
 }
 
+/* A product of sums is expanded, and the same sum under a power is taken by parts. */
+TEST_LOOP(powers_by_independent_parts_agree_with_products, 5)
+{
+    const char *sum = "(x*y - 2*x + I*z^2/3 + t*u + u^3 - 1/2 + t)";
+    g_autoptr(GString) product = g_string_new("1");
+    for (int k = 0; k < 3 + _i; k++)
+        g_string_append_printf(product, "*%s", sum);
+    g_autofree char *power = g_strdup_printf("%s^%d", sum, 3 + _i);
+    g_autofree char *got = expectation(power, NULL), *wanted = expectation(product->str, NULL);
+    ASSERT(strstr(got, " | ") && g_str_equal(got, wanted), "%s, not %s", got, wanted);
+}
+
 /* polynomial, covariance, the value or the end of the error */
 static const char *const cases[][3] = {
     {"x^10", NULL, "945"},
