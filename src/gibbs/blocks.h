@@ -1,6 +1,6 @@
 /* A list of Pauli strings rewritten in its symmetry blocks. */
-#ifndef QN_GIBBS_BLOCKS_H
-#define QN_GIBBS_BLOCKS_H
+#ifndef QUENCH_GIBBS_BLOCKS_H
+#define QUENCH_GIBBS_BLOCKS_H
 
 #include <quench/gibbs.h>
 
@@ -26,6 +26,12 @@ void qn_blocks_find(qn_blocks *blocks, const qn_terms *list);
 static inline unsigned qn_parity(uint64_t bits)
 {
     return (unsigned)__builtin_parityll(bits);
+}
+
+/* The strings with one unit and one x fill one diagonal (s xor x, s) of one real plane. */
+static inline size_t qn_block_diagonal(const qn_blocks *blocks, qn_block_term term)
+{
+    return (size_t)term.unit << blocks->size_bits | term.x;
 }
 
 static inline double qn_block_sign(qn_block_term term, size_t block)

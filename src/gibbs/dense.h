@@ -1,7 +1,7 @@
 /* A block as an ordinary matrix, for LAPACK: real, or else complex with two doubles an entry.
    A quaternion takes two rows and two columns. */
-#ifndef QN_GIBBS_DENSE_H
-#define QN_GIBBS_DENSE_H
+#ifndef QUENCH_GIBBS_DENSE_H
+#define QUENCH_GIBBS_DENSE_H
 
 #include "gibbs/hermitian.h"
 

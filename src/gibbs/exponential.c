@@ -138,7 +138,7 @@ static unsigned square_repeatedly(expansion *e, double *log_scale, int squarings
     return in;
 }
 
-const double *qn_exponential(const qn_layout *layout, double *log_scale, double *work,
+const double *qn_exponential(const qn_layout *layout, double *log_scale, double *work, bool squared,
                              double accuracy)
 {
     expansion e = {
@@ -151,7 +151,10 @@ const double *qn_exponential(const qn_layout *layout, double *log_scale, double 
     e.means[H] = 0;
     e.single = accuracy >= single_accuracy &&
                accuracy >= single_accuracy * sqrt(qn_hermitian_mean_square(layout, work)) / 2;
-    square(&e, SQUARE, H);
+    if (squared)
+        centre(&e, SQUARE);
+    else
+        square(&e, SQUARE, H);
     find_radius(&e);
     unsigned levels = squarings_needed(&e, 1) == 0 ? 1 : 2;
     int squarings = squarings_needed(&e, levels);

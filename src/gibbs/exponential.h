@@ -1,6 +1,6 @@
 /* exp(-H) of one block, as a polynomial in H. */
-#ifndef QN_GIBBS_EXPONENTIAL_H
-#define QN_GIBBS_EXPONENTIAL_H
+#ifndef QUENCH_GIBBS_EXPONENTIAL_H
+#define QUENCH_GIBBS_EXPONENTIAL_H
 
 #include "gibbs/hermitian.h"
 
@@ -40,9 +40,10 @@ size_t qn_exponential_work(const qn_layout *layout);
 /* The cost of qn_exponential in products, for a guess at the spectral radius. */
 double qn_exponential_cost(double radius, double accuracy);
 
-/* H is at the start of `work`. Returns a matrix R within `work`, and sets *log_scale, such that
-   exp(-H) = exp(*log_scale) R to within `accuracy` times its trace norm. */
-const double *qn_exponential(const qn_layout *layout, double *log_scale, double *work,
+/* H is at the start of `work`, followed, if `squared`, by the square of its traceless part. Returns
+   a matrix R within `work`, and sets *log_scale, such that exp(-H) = exp(*log_scale) R to within
+   `accuracy` times its trace norm. */
+const double *qn_exponential(const qn_layout *layout, double *log_scale, double *work, bool squared,
                              double accuracy);
 
 #endif

@@ -3,8 +3,8 @@
    A matrix is sum_u e_u A_u for real planes A_u, of which A_0 is symmetric and the others are
    antisymmetric. A plane is kept as its square tiles on and below the diagonal, column by column.
  */
-#ifndef QN_GIBBS_HERMITIAN_H
-#define QN_GIBBS_HERMITIAN_H
+#ifndef QUENCH_GIBBS_HERMITIAN_H
+#define QUENCH_GIBBS_HERMITIAN_H
 
 #include "gibbs/blocks.h"
 

@@ -1,6 +1,6 @@
 /* The inside of a qn_gibbs. */
-#ifndef QN_GIBBS_MODEL_H
-#define QN_GIBBS_MODEL_H
+#ifndef QUENCH_GIBBS_MODEL_H
+#define QUENCH_GIBBS_MODEL_H
 
 #include "gibbs/transform.h"
 

@@ -1,6 +1,6 @@
 /* Four doubles at a time, on any processor. */
-#ifndef QN_GIBBS_SIMD_H
-#define QN_GIBBS_SIMD_H
+#ifndef QUENCH_GIBBS_SIMD_H
+#define QUENCH_GIBBS_SIMD_H
 
 typedef double qn_double4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef float qn_float4 __attribute__((vector_size(16), aligned(4), may_alias));

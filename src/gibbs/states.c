@@ -2,6 +2,7 @@
 #include "gibbs/dense.h"
 #include "gibbs/exponential.h"
 #include "gibbs/model.h"
+#include "gibbs/square.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -62,10 +63,15 @@ static qn_status add_by_polynomial(qn_gibbs *model, qn_gibbs_state *states, size
     QN_TRY(qn_gibbs_reserve(model, qn_exponential_work(&model->layout), err));
     /* The bound on the error is far from met in a large block, whose eigenvalues' errors cancel. */
     accuracy = fmin(accuracy, accuracy * (double)model->layout.size / 256);
+    bool squared = qn_square_by_terms_pays(&model->blocks, &model->layout);
     for (size_t k = 0; k < count; k++) {
         double log_scale;
         qn_transform_build(model->transform, model->work, t, states[k].beta, block);
-        const double *matrix = qn_exponential(&model->layout, &log_scale, model->work, accuracy);
+        if (squared)
+            qn_square_by_terms(model->transform, model->work + model->layout.length, &model->blocks,
+                               t, states[k].beta, block);
+        const double *matrix =
+            qn_exponential(&model->layout, &log_scale, model->work, squared, accuracy);
         add_block(model, &states[k], block, matrix, log_scale, block_log_z);
     }
     return QN_OK;

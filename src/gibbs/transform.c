@@ -29,11 +29,6 @@ struct qn_transform {
     double *buffer; /* size rows of LANES */
 };
 
-static size_t diagonal_of(const qn_layout *layout, qn_block_term term)
-{
-    return term.unit * layout->size + term.x;
-}
-
 /* Deals the diagonals that have terms out to lanes. `places` comes with the number of terms on each
    diagonal, and leaves with the first of their entries. */
 static void make_batches(qn_transform *transform, size_t *places, uint8_t *lanes)
@@ -66,11 +61,11 @@ qn_transform *qn_transform_new(const qn_blocks *blocks, const qn_layout *layout)
     g_autofree size_t *places = g_new0(size_t, layout->planes * layout->size);
     g_autofree uint8_t *lanes = g_new0(uint8_t, layout->planes * layout->size);
     for (size_t a = 0; a < blocks->count; a++)
-        places[diagonal_of(layout, blocks->terms[a])]++;
+        places[qn_block_diagonal(blocks, blocks->terms[a])]++;
     make_batches(transform, places, lanes);
     for (size_t a = 0; a < blocks->count; a++) {
         qn_block_term term = blocks->terms[a];
-        size_t diagonal = diagonal_of(layout, term);
+        size_t diagonal = qn_block_diagonal(blocks, term);
         transform->entries[places[diagonal]++] =
             (entry){term, (uint32_t)a, (uint32_t)term.z * LANES + lanes[diagonal]};
     }
@@ -190,25 +185,53 @@ void qn_transform_trace(qn_transform *transform, double *traces, const double *m
     }
 }
 
+static batch consecutive_diagonals(const qn_layout *layout, size_t first)
+{
+    batch lanes = {.lanes = (unsigned)MIN(LANES, layout->planes * layout->size - first)};
+    for (unsigned l = 0; l < lanes.lanes; l++) {
+        lanes.unit[l] = (uint16_t)((first + l) / layout->size);
+        lanes.x[l] = (uint16_t)((first + l) % layout->size);
+    }
+    return lanes;
+}
+
+static unsigned is_hermitian(const batch *lanes, unsigned lane, size_t z)
+{
+    return qn_parity(lanes->x[lane] & z) == (lanes->unit[lane] != 0);
+}
+
+void qn_transform_build_all(qn_transform *transform, double *matrix, qn_add_coefficients add,
+                            const void *data)
+{
+    const qn_layout *layout = transform->layout;
+    g_autofree double *coefficients = g_new(double, layout->size);
+    for (size_t first = 0; first < layout->planes * layout->size; first += LANES) {
+        batch lanes = consecutive_diagonals(layout, first);
+        for (unsigned l = 0; l < LANES; l++) {
+            memset(coefficients, 0, layout->size * sizeof *coefficients);
+            if (l < lanes.lanes)
+                add(coefficients, first + l, data);
+            for (size_t z = 0; z < layout->size; z++)
+                transform->buffer[z * LANES + l] = is_hermitian(&lanes, l, z) * coefficients[z];
+        }
+        qn_walsh_passes(transform->buffer, layout->size, LANES);
+        scatter(layout, matrix, transform->buffer, &lanes);
+    }
+}
+
 void qn_transform_trace_all(qn_transform *transform, double *table, const double *matrix,
                             double weight)
 {
     size_t size = transform->layout->size;
     size_t diagonals = transform->layout->planes * size;
     for (size_t first = 0; first < diagonals; first += LANES) {
-        batch lanes = {.lanes = (unsigned)MIN(LANES, diagonals - first)};
-        for (unsigned l = 0; l < lanes.lanes; l++) {
-            lanes.unit[l] = (uint16_t)((first + l) / size);
-            lanes.x[l] = (uint16_t)((first + l) % size);
-        }
+        batch lanes = consecutive_diagonals(transform->layout, first);
         gather(transform->layout, transform->buffer, matrix, &lanes);
         qn_walsh_passes(transform->buffer, size, LANES);
         for (unsigned l = 0; l < lanes.lanes; l++) {
-            for (size_t z = 0; z < size; z++) {
-                unsigned hermitian = qn_parity(lanes.x[l] & z) == (lanes.unit[l] != 0);
+            for (size_t z = 0; z < size; z++)
                 table[(first + l) * size + z] =
-                    hermitian * weight * transform->buffer[z * LANES + l];
-            }
+                    is_hermitian(&lanes, l, z) * weight * transform->buffer[z * LANES + l];
         }
     }
 }

@@ -1,6 +1,6 @@
 /* Between the coefficients of Pauli strings and the entries of a block. */
-#ifndef QN_GIBBS_TRANSFORM_H
-#define QN_GIBBS_TRANSFORM_H
+#ifndef QUENCH_GIBBS_TRANSFORM_H
+#define QUENCH_GIBBS_TRANSFORM_H
 
 #include "gibbs/hermitian.h"
 
@@ -13,6 +13,13 @@ void qn_transform_free(qn_transform *transform);
 /* Sets `matrix` to the given block of scale sum_a t[a] T_a. */
 void qn_transform_build(qn_transform *transform, double *matrix, const double *t, double scale,
                         size_t block);
+
+/* Adds to coefficients[z] that of e_unit X^x Z^z, for the diagonal unit * size + x. */
+typedef void (*qn_add_coefficients)(double *coefficients, size_t diagonal, const void *data);
+
+/* Sets `matrix` to the Hermitian part of a sum over all strings. */
+void qn_transform_build_all(qn_transform *transform, double *matrix, qn_add_coefficients add,
+                            const void *data);
 
 /* Adds `weight` times the normalised trace of matrix T_a, in the given block, to traces[a]. */
 void qn_transform_trace(qn_transform *transform, double *traces, const double *matrix, size_t block,

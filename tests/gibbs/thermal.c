@@ -1,4 +1,6 @@
+#include "gibbs/model.h"
 #include "gibbs/slow.h"
+#include "gibbs/square.h"
 
 #include <math.h>
 
@@ -50,6 +52,35 @@ TEST(random_strings_match_the_definition)
         qn_terms_clear(&h);
     }
     ck_assert(seen[0] > 50 && seen[1] > 50 && seen[2] > 20);
+}
+
+static void assert_squares_agree(qn_gibbs *model, const double *t, size_t block)
+{
+    const qn_layout *layout = &model->layout;
+    g_autofree double *h = g_new0(double, 3 * layout->length + qn_hermitian_scratch(layout));
+    double *by_terms = h + layout->length, *product = by_terms + layout->length;
+    qn_transform_build(model->transform, h, t, 0.5, block);
+    qn_hermitian_shift(layout, h, -qn_hermitian_trace(layout, h));
+    qn_hermitian_multiply_add(layout, product, h, h, false, product + layout->length);
+    qn_square_by_terms(model->transform, by_terms, &model->blocks, t, 0.5, block);
+    ck_assert_double_le(largest_difference(by_terms, product, layout->length), 1e-13);
+}
+
+TEST(squares_by_terms_match_matrix_products)
+{
+    unsigned seen[3] = {0};
+    for (unsigned seed = 0; seed < 300; seed++) {
+        qn_terms h;
+        g_autoptr(qn_gibbs) model = NULL;
+        random_paulis(&h, 4 + seed % 4, 7 + seed / 4 % 23, seed / 7 % 4, seed);
+        ASSERT_OK(qn_gibbs_new(&model, &h, NULL, &err));
+        if (model->layout.size >= QN_HERMITIAN_MIN_SIZE) {
+            seen[model->layout.field]++;
+            assert_squares_agree(model, h.values, seed % qn_gibbs_block_count(model));
+        }
+        qn_terms_clear(&h);
+    }
+    ck_assert(seen[0] > 10 && seen[1] > 10 && seen[2] > 10);
 }
 
 TEST_LOOP(quartic_blocks_follow_n_mod_8, 11)

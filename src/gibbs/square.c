@@ -1,0 +1,91 @@
+/* (e_u X^x Z^z) (e_v X^y Z^w) = (-1)^(z . y) e_u e_v X^(x xor y) Z^(z xor w). Each pair is taken
+   once and doubled: the products of anticommuting terms, which cancel, are those that are not
+   Hermitian. */
+#include "gibbs/square.h"
+#include "gibbs/simd.h"
+
+#include <glib.h>
+
+/* The terms, sorted by their diagonals. */
+typedef struct {
+    unsigned size_bits;
+    uint32_t *starts; /* of each diagonal's terms, and their end */
+    uint16_t *z;
+    double *values;
+    uint32_t *occupied; /* the diagonals that have terms */
+    size_t occupied_count;
+} sorted_terms;
+
+bool qn_square_by_terms_pays(const qn_blocks *blocks, const qn_layout *layout)
+{
+    /* Measured in the flops of a matrix product, which may be in single precision. */
+    const double pair = 64, entry = 320, product[] = {1, 3, 8};
+    double terms = (double)blocks->count, size = (double)layout->size;
+    return pair * terms * terms / 2 + entry * layout->planes * size * size <
+           2 * product[layout->field] * size * size * size;
+}
+
+static bool is_identity(qn_block_term term)
+{
+    return (term.x | term.z | term.unit) == 0;
+}
+
+static sorted_terms sort_terms(const qn_blocks *blocks, const double *t, double scale, size_t block)
+{
+    size_t diagonals = (size_t)1 << (blocks->size_bits + blocks->field);
+    sorted_terms s = {.size_bits = blocks->size_bits,
+                      .starts = g_new0(uint32_t, diagonals + 1),
+                      .z = g_new(uint16_t, blocks->count),
+                      .values = g_new(double, blocks->count),
+                      .occupied = g_new(uint32_t, diagonals)};
+    for (size_t a = 0; a < blocks->count; a++)
+        s.starts[qn_block_diagonal(blocks, blocks->terms[a])] += !is_identity(blocks->terms[a]);
+    for (uint32_t d = 0; d < diagonals; d++) {
+        if (s.starts[d] > (d ? s.starts[d - 1] : 0))
+            s.occupied[s.occupied_count++] = d;
+        s.starts[d + 1] += s.starts[d];
+    }
+    for (size_t a = 0; a < blocks->count; a++) {
+        qn_block_term term = blocks->terms[a];
+        if (is_identity(term))
+            continue;
+        uint32_t at = --s.starts[qn_block_diagonal(blocks, term)];
+        s.z[at] = term.z;
+        s.values[at] = qn_block_sign(term, block) * scale * t[a];
+    }
+    return s;
+}
+
+QN_VECTORISED static void qn_add_products(double *coefficients, size_t diagonal, const void *data)
+{
+    const sorted_terms *s = data;
+    const uint16_t *z = s->z;
+    const double *values = s->values;
+    for (size_t k = 0; k < s->occupied_count; k++) {
+        uint32_t left = s->occupied[k], right = left ^ (uint32_t)diagonal;
+        uint32_t first = s->starts[right], end = s->starts[right + 1];
+        if (right < left || first == end)
+            continue;
+        unsigned negate = qn_units_negate(left >> s->size_bits, right >> s->size_bits);
+        double weight = left == right ? 1 : 2;
+        const double weights[] = {weight, -weight};
+        for (uint32_t a = s->starts[left]; a < s->starts[left + 1]; a++) {
+            double value = weights[negate ^ qn_parity(z[a] & right)] * values[a];
+            size_t own = z[a];
+#pragma GCC unroll 4
+            for (uint32_t b = first; b < end; b++)
+                coefficients[own ^ z[b]] += value * values[b];
+        }
+    }
+}
+
+void qn_square_by_terms(qn_transform *transform, double *matrix, const qn_blocks *blocks,
+                        const double *t, double scale, size_t block)
+{
+    sorted_terms s = sort_terms(blocks, t, scale, block);
+    qn_transform_build_all(transform, matrix, qn_add_products, &s);
+    g_free(s.starts);
+    g_free(s.z);
+    g_free(s.values);
+    g_free(s.occupied);
+}
