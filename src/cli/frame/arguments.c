@@ -4,7 +4,7 @@
 #include <getopt.h>
 #include <string.h>
 
-const cli_option cli_common_options[] = {
+static const cli_option common_options[] = {
     {.name = "format", .argument = "text|json|csv|latex", .help = "The form of the result."},
     {.name = "digits",
      .argument = "D",
@@ -31,7 +31,7 @@ GPtrArray *cli_option_list(const cli_tool *tool, bool with_common)
     for (int group = 0; tool && group < CLI_MAX_GROUPS; group++)
         add_options(list, tool->options[group]);
     if (with_common)
-        add_options(list, cli_common_options);
+        add_options(list, common_options);
     return list;
 }
 

@@ -20,8 +20,6 @@ struct cli_frame {
     } progress;
 };
 
-extern const cli_option cli_common_options[];
-
 /* The tool's options in the order of its tables, then the common ones if asked. */
 GPtrArray *cli_option_list(const cli_tool *tool, bool with_common);
 
@@ -40,7 +38,6 @@ void cli_prepare_process(void);
 char *cli_build_tree_data(void);
 
 void cli_show_progress(const char *task, double done, double total, void *data);
-void cli_clear_progress(cli *c);
 
 /* Delivers the output of a run that ended with `status`, and returns the final status. */
 qn_status cli_finish_output(cli *c, qn_status status);

@@ -6,16 +6,26 @@
 #include <signal.h>
 #include <stdio_ext.h>
 
+#define ERASE_LINE "\r\033[K"
+#define REDRAW_MICROSECONDS 250000
+
 static const char *output_path(const cli *c)
 {
     const char *path = cli_text(c, "output");
     return path && !g_str_equal(path, "-") ? path : NULL;
 }
 
+static void clear_progress(cli *c)
+{
+    if (c->frame->progress.visible)
+        fputs(ERASE_LINE, stderr);
+    c->frame->progress.visible = false;
+}
+
 FILE *cli_output(cli *c)
 {
     struct cli_frame *frame = c->frame;
-    cli_clear_progress(c);
+    clear_progress(c);
     if (!frame->output) {
         frame->output =
             output_path(c) ? open_memstream(&frame->buffer, &frame->buffer_size) : stdout;
@@ -49,7 +59,7 @@ qn_status cli_write_file(cli *c, const char *path, const char *bytes, size_t siz
 qn_status cli_finish_output(cli *c, qn_status status)
 {
     struct cli_frame *frame = c->frame;
-    cli_clear_progress(c);
+    clear_progress(c);
     if (frame->output && frame->output != stdout) {
         bool whole = !ferror(frame->output);
         whole &= fclose(frame->output) == 0 && frame->buffer;
@@ -68,7 +78,7 @@ void cli_note(cli *c, const char *format, ...)
 {
     if (cli_has(c, "quiet"))
         return;
-    cli_clear_progress(c);
+    clear_progress(c);
     fflush(stdout); /* the two may share a pipe */
     va_list arguments;
     va_start(arguments, format);
@@ -77,9 +87,6 @@ void cli_note(cli *c, const char *format, ...)
     fputc('\n', stderr);
     va_end(arguments);
 }
-
-#define ERASE_LINE "\r\033[K"
-#define REDRAW_MICROSECONDS 250000
 
 void cli_show_progress(const char *task, double done, double total, void *data)
 {
@@ -103,11 +110,4 @@ void cli_show_progress(const char *task, double done, double total, void *data)
         frame->progress.visible = true;
     }
     g_mutex_unlock(&frame->progress.lock);
-}
-
-void cli_clear_progress(cli *c)
-{
-    if (c->frame->progress.visible)
-        fputs(ERASE_LINE, stderr);
-    c->frame->progress.visible = false;
 }
