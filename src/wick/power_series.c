@@ -24,7 +24,7 @@ void qn_power_series_log(fmpq_poly_struct *f, ulong length)
         fmpq_poly_scalar_mul_ui(slope + k, f + k, k);
     qn_power_series_divide(slope, f, length);
     for (ulong k = 0; k < length; k++)
-        fmpq_poly_scalar_div_ui(f + k, slope + k, MAX(k, 1));
+        fmpq_poly_scalar_div_ui(f + k, slope + k, FLINT_MAX(k, 1));
     qn_poly_array_free(slope, length);
 }
 
