@@ -57,4 +57,7 @@ QN_API qn_status qn_hciz_monte_carlo(qn_hciz_estimate *estimate, const qn_hciz *
                                      ulong samples, uint64_t seed, const qn_context *ctx,
                                      qn_error *err);
 
+/* The principal logarithm of an estimate, with its error to first order. */
+QN_API qn_hciz_estimate qn_hciz_estimate_log(qn_hciz_estimate estimate);
+
 #endif

@@ -14,12 +14,13 @@
    expectation within delta, except with chance zeta. With z = beta scale, e the root-mean-square
    error of the couplings and epsilon = e sqrt(m), they differ in delta: */
 typedef enum {
-    QN_BUDGET_LEMMA_3_2,    /* z e, which keeps the noise in each entry of U below e */
-    QN_BUDGET_THEOREM_6_3,  /* min(lambda epsilon / 8, lambda^2 / (12 beta^3)) / (z sqrt(m)) */
-    QN_BUDGET_THEOREM_1_1,  /* the same for lambda = 6 beta^2 n^-(8 + 72 e beta (1 + beta)) / (1 + 2
-                               beta) */
-    QN_BUDGET_THEOREM_1_2,  /* z / n^3, whatever the error asked for */
-    QN_BUDGET_COROLLARY_D_4 /* lambda epsilon / (2 z sqrt(m)) */
+    QN_BUDGET_LEMMA_3_2,   /* z e, which keeps the noise in each entry of U below e */
+    QN_BUDGET_THEOREM_6_3, /* min(lambda epsilon / 8, lambda^2 / (12 beta^3)) / (z sqrt(m)) */
+    QN_BUDGET_THEOREM_1_1, /* the same for lambda = 6 beta^2 n^-(8 + 72 e beta (1 + beta)) / (1 + 2
+                              beta) */
+    QN_BUDGET_THEOREM_1_2, /* z / n^3, whatever the error asked for */
+    QN_BUDGET_COROLLARY_D_4, /* lambda epsilon / (2 z sqrt(m)) */
+    QN_BUDGET_THEOREM_D_1    /* the same for lambda / (m (1 + log 2m)): `lambda` is its constant */
 } qn_budget;
 
 typedef struct {

@@ -68,11 +68,8 @@ static qn_status add_monte_carlo(json_t *result, cli *c, const qn_hciz *integral
 {
     qn_hciz_estimate e;
     QN_TRY(qn_hciz_monte_carlo(&e, integral, samples, seed, &c->context, &c->error));
-    if (cli_has(c, "log")) {
-        double modulus = hypot(e.re, e.im);
-        e = (qn_hciz_estimate){0, e.log_scale + log(modulus), atan2(e.im, e.re), e.error / modulus,
-                               e.effective_samples};
-    }
+    if (cli_has(c, "log"))
+        e = qn_hciz_estimate_log(e);
     json_t *mean = estimate_json(e.re, e.error, e.log_scale);
     if (e.im != 0)
         mean = json_pack("{s:o, s:o}", "re", mean, "im", estimate_json(e.im, e.error, e.log_scale));

@@ -168,10 +168,9 @@ static qn_status add_theorems(cli *c, job *j)
     }
     if (!cli_has(c, "constant"))
         return QN_OK;
-    double m = (double)j->request.terms;
-    j->request.lambda = cli_double(c, "constant", 0) / (m * (1 + log(2 * m)));
+    j->request.lambda = cli_double(c, "constant", 0);
     QN_TRY(cli_status(c));
-    return add_budget(c, j, "theorem-d.1", QN_BUDGET_COROLLARY_D_4, true);
+    return add_budget(c, j, "theorem-d.1", QN_BUDGET_THEOREM_D_1, true);
 }
 
 /* Where the Fisher information is out of reach, the other rows still stand. */

@@ -144,3 +144,12 @@ qn_status qn_hciz_monte_carlo(qn_hciz_estimate *estimate, const qn_hciz *integra
                                                         (m.scatter + m.count * square(m.mean))};
     return QN_OK;
 }
+
+qn_hciz_estimate qn_hciz_estimate_log(qn_hciz_estimate estimate)
+{
+    double modulus = hypot(estimate.re, estimate.im);
+    return (qn_hciz_estimate){.re = estimate.log_scale + log(modulus),
+                              .im = atan2(estimate.im, estimate.re),
+                              .error = estimate.error / modulus,
+                              .effective_samples = estimate.effective_samples};
+}

@@ -76,6 +76,23 @@ static void proved_convexity(arb_t lambda, const arb_t beta, ulong n, slong prec
     arb_clear(t);
 }
 
+/* Theorem D.1: lambda = constant / (m (1 + log 2m)). */
+static void divide_by_size(arb_t constant, ulong m, slong prec)
+{
+    arb_t size;
+    arb_init(size);
+    arb_log_ui(size, 2 * m, prec);
+    arb_add_ui(size, size, 1, prec);
+    arb_mul_ui(size, size, m, prec);
+    arb_div(constant, constant, size, prec);
+    arb_clear(size);
+}
+
+static bool is_for_paulis(qn_budget which)
+{
+    return which == QN_BUDGET_COROLLARY_D_4 || which == QN_BUDGET_THEOREM_D_1;
+}
+
 /* Equation 35, times z: min(lambda epsilon / 8, lambda^2 / (16 L)) with L = 3 beta^3 / 4. */
 static void local_tolerance(arb_t delta, const quantities *x, slong prec)
 {
@@ -103,7 +120,9 @@ static void tolerance(arb_t delta, const question *asked, slong prec)
     } else {
         if (asked->which == QN_BUDGET_THEOREM_1_1)
             proved_convexity(x.lambda, x.beta, asked->request->n, prec);
-        if (asked->which == QN_BUDGET_COROLLARY_D_4) {
+        if (asked->which == QN_BUDGET_THEOREM_D_1)
+            divide_by_size(x.lambda, asked->request->terms, prec);
+        if (is_for_paulis(asked->which)) {
             arb_mul(delta, x.lambda, x.epsilon, prec);
             arb_mul_2exp_si(delta, delta, -1);
         } else
@@ -145,7 +164,7 @@ qn_status qn_shot_budget(qn_number budget[2], qn_budget which, const qn_budget_r
         return qn_fail(err, QN_BAD_INPUT, "zeta must lie between 0 and 1");
     if (request->n == 0 || request->terms == 0 || !(request->scale >= 0) || isinf(request->scale))
         return qn_fail(err, QN_BAD_INPUT, "a budget needs sites, terms and a finite scale");
-    bool takes_lambda = which == QN_BUDGET_THEOREM_6_3 || which == QN_BUDGET_COROLLARY_D_4;
+    bool takes_lambda = which == QN_BUDGET_THEOREM_6_3 || is_for_paulis(which);
     if (takes_lambda && !(request->lambda > 0 && isfinite(request->lambda)))
         return qn_fail(err, QN_BAD_INPUT, "this budget needs a positive bound on the Hessian");
     return qn_certify(budget, 2, enclose_budget, &(question){which, request}, digits, err);

@@ -24,7 +24,7 @@ static qn_status budget_of(qn_number budget[2], qn_budget which, slong beta, slo
     return status;
 }
 
-TEST_LOOP(budgets_follow_the_formulas_of_the_proofs, 5)
+TEST_LOOP(budgets_follow_the_formulas_of_the_proofs, 6)
 {
     double beta = 0.25, z = beta * sqrt(6.0 / 512), epsilon = 0.1, m = 70, lambda = 0x1p-11;
     if (_i == QN_BUDGET_THEOREM_1_1)
@@ -35,7 +35,9 @@ TEST_LOOP(budgets_follow_the_formulas_of_the_proofs, 5)
                             [QN_BUDGET_THEOREM_6_3] = local / sqrt(m),
                             [QN_BUDGET_THEOREM_1_1] = local / sqrt(m),
                             [QN_BUDGET_THEOREM_1_2] = z / 512,
-                            [QN_BUDGET_COROLLARY_D_4] = lambda * epsilon / (2 * z) / sqrt(m)};
+                            [QN_BUDGET_COROLLARY_D_4] = lambda * epsilon / (2 * z) / sqrt(m),
+                            [QN_BUDGET_THEOREM_D_1] =
+                                lambda / (m * (1 + log(2 * m))) * epsilon / (2 * z) / sqrt(m)};
     double shots = ceil(2 * log(2 * m / 0.05) / (delta[_i] * delta[_i]));
 
     qn_number budget[2] = {{0}};
