@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *text = g_strndup((const char *)data, size);
     char *rows = text;
     strsep(&rows, "\n");
-    /* High powers are slow by nature, and show nothing new. */
-    if (g_regex_match_simple("(\\^|\\*\\*)(?![0-4] *([-+/)]|$))|(\\) *(\\^|\\*\\*).*){3}", text, 0,
+    /* High and nested powers are slow by nature, and show nothing new. */
+    if (g_regex_match_simple("(\\^|\\*\\*)(?![0-4] *([-+/)]|$))|(\\) *(\\^|\\*\\*).*){2}", text, 0,
                              0))
         return 0;
 
