@@ -28,12 +28,6 @@ static inline unsigned qn_parity(uint64_t bits)
     return (unsigned)__builtin_parityll(bits);
 }
 
-/* The strings with one unit and one x fill one diagonal (s xor x, s) of one real plane. */
-static inline size_t qn_block_diagonal(const qn_blocks *blocks, qn_block_term term)
-{
-    return (size_t)term.unit << blocks->size_bits | term.x;
-}
-
 static inline double qn_block_sign(qn_block_term term, size_t block)
 {
     return term.sign * (1.0 - 2.0 * qn_parity(term.label & block));

@@ -9,10 +9,10 @@
 /* The terms, sorted by their diagonals. */
 typedef struct {
     unsigned size_bits;
-    uint32_t *starts; /* of each diagonal's terms, and their end */
-    uint16_t *z;
-    double *values;
-    uint32_t *occupied; /* the diagonals that have terms */
+    const uint32_t *starts; /* of each diagonal's terms, and their end */
+    const uint16_t *z;
+    const double *values;
+    const uint32_t *occupied; /* the diagonals that have terms */
     size_t occupied_count;
 } sorted_terms;
 
@@ -23,37 +23,6 @@ bool qn_square_by_terms_pays(const qn_blocks *blocks, const qn_layout *layout)
     double terms = (double)blocks->count, size = (double)layout->size;
     return pair * terms * terms / 2 + entry * layout->planes * size * size <
            2 * product[layout->field] * size * size * size;
-}
-
-static bool is_identity(qn_block_term term)
-{
-    return (term.x | term.z | term.unit) == 0;
-}
-
-static sorted_terms sort_terms(const qn_blocks *blocks, const double *t, double scale, size_t block)
-{
-    size_t diagonals = (size_t)1 << (blocks->size_bits + blocks->field);
-    sorted_terms s = {.size_bits = blocks->size_bits,
-                      .starts = g_new0(uint32_t, diagonals + 1),
-                      .z = g_new(uint16_t, blocks->count),
-                      .values = g_new(double, blocks->count),
-                      .occupied = g_new(uint32_t, diagonals)};
-    for (size_t a = 0; a < blocks->count; a++)
-        s.starts[qn_block_diagonal(blocks, blocks->terms[a])] += !is_identity(blocks->terms[a]);
-    for (uint32_t d = 0; d < diagonals; d++) {
-        if (s.starts[d] > (d ? s.starts[d - 1] : 0))
-            s.occupied[s.occupied_count++] = d;
-        s.starts[d + 1] += s.starts[d];
-    }
-    for (size_t a = 0; a < blocks->count; a++) {
-        qn_block_term term = blocks->terms[a];
-        if (is_identity(term))
-            continue;
-        uint32_t at = --s.starts[qn_block_diagonal(blocks, term)];
-        s.z[at] = term.z;
-        s.values[at] = qn_block_sign(term, block) * scale * t[a];
-    }
-    return s;
 }
 
 QN_VECTORISED static void qn_add_products(double *coefficients, size_t diagonal, const void *data)
@@ -82,10 +51,17 @@ QN_VECTORISED static void qn_add_products(double *coefficients, size_t diagonal,
 void qn_square_by_terms(qn_transform *transform, double *matrix, const qn_blocks *blocks,
                         const double *t, double scale, size_t block)
 {
-    sorted_terms s = sort_terms(blocks, t, scale, block);
+    size_t diagonals = (size_t)1 << (blocks->size_bits + blocks->field);
+    g_autofree uint16_t *z = g_new(uint16_t, blocks->count);
+    g_autofree double *values = g_new(double, blocks->count);
+    g_autofree uint32_t *occupied = g_new(uint32_t, diagonals);
+    const uint32_t *starts = qn_transform_list(transform, z, values, t, scale, block);
+    for (uint32_t k = 0; k < starts[1]; k++)
+        if (z[k] == 0)
+            values[k] = 0; /* the identity holds the whole trace */
+    sorted_terms s = {blocks->size_bits, starts, z, values, occupied, 0};
+    for (uint32_t d = 0; d < diagonals; d++)
+        if (starts[d] < starts[d + 1])
+            occupied[s.occupied_count++] = d;
     qn_transform_build_all(transform, matrix, qn_add_products, &s);
-    g_free(s.starts);
-    g_free(s.z);
-    g_free(s.values);
-    g_free(s.occupied);
 }

@@ -25,25 +25,31 @@ typedef struct {
 struct qn_transform {
     const qn_layout *layout;
     entry *entries;
+    uint32_t *starts; /* of each diagonal's entries, and their end */
     GArray *batches;
     double *buffer; /* size rows of LANES */
 };
 
+static size_t diagonal_of(const qn_layout *layout, qn_block_term term)
+{
+    return term.unit * layout->size + term.x;
+}
+
 /* Deals the diagonals that have terms out to lanes. `places` comes with the number of terms on each
    diagonal, and leaves with the first of their entries. */
-static void make_batches(qn_transform *transform, size_t *places, uint8_t *lanes)
+static void make_batches(qn_transform *transform, uint32_t *places, uint8_t *lanes)
 {
     size_t size = transform->layout->size;
     batch open = {0};
     for (size_t diagonal = 0; diagonal < transform->layout->planes * size; diagonal++) {
         size_t terms = places[diagonal];
+        places[diagonal] = (uint32_t)open.end;
         if (terms == 0)
             continue;
         if (open.lanes == LANES) {
             g_array_append_val(transform->batches, open);
             open = (batch){.first = open.end, .end = open.end};
         }
-        places[diagonal] = open.end;
         lanes[diagonal] = (uint8_t)open.lanes;
         open.end += terms;
         open.unit[open.lanes] = (uint16_t)(diagonal / size);
@@ -55,17 +61,17 @@ static void make_batches(qn_transform *transform, size_t *places, uint8_t *lanes
 qn_transform *qn_transform_new(const qn_blocks *blocks, const qn_layout *layout)
 {
     qn_transform *transform = g_new(qn_transform, 1);
-    *transform = (qn_transform){layout, g_new(entry, blocks->count),
-                                g_array_new(FALSE, FALSE, sizeof(batch)),
-                                g_new(double, layout->size *LANES)};
-    g_autofree size_t *places = g_new0(size_t, layout->planes * layout->size);
+    *transform = (qn_transform){
+        layout, g_new(entry, blocks->count), g_new0(uint32_t, layout->planes * layout->size + 1),
+        g_array_new(FALSE, FALSE, sizeof(batch)), g_new(double, layout->size *LANES)};
+    uint32_t *places = transform->starts + 1; /* each ends at the start of the next diagonal */
     g_autofree uint8_t *lanes = g_new0(uint8_t, layout->planes * layout->size);
     for (size_t a = 0; a < blocks->count; a++)
-        places[qn_block_diagonal(blocks, blocks->terms[a])]++;
+        places[diagonal_of(layout, blocks->terms[a])]++;
     make_batches(transform, places, lanes);
     for (size_t a = 0; a < blocks->count; a++) {
         qn_block_term term = blocks->terms[a];
-        size_t diagonal = qn_block_diagonal(blocks, term);
+        size_t diagonal = diagonal_of(layout, term);
         transform->entries[places[diagonal]++] =
             (entry){term, (uint32_t)a, (uint32_t)term.z * LANES + lanes[diagonal]};
     }
@@ -75,6 +81,7 @@ qn_transform *qn_transform_new(const qn_blocks *blocks, const qn_layout *layout)
 void qn_transform_free(qn_transform *transform)
 {
     g_free(transform->entries);
+    g_free(transform->starts);
     g_array_unref(transform->batches);
     g_free(transform->buffer);
     g_free(transform);
@@ -153,6 +160,22 @@ static void gather(const qn_layout *layout, double *buffer, const double *matrix
     }
 }
 
+static double coefficient(const entry *e, const double *t, double scale, size_t block)
+{
+    return qn_block_sign(e->term, block) * scale * t[e->index];
+}
+
+const uint32_t *qn_transform_list(const qn_transform *transform, uint16_t *z, double *values,
+                                  const double *t, double scale, size_t block)
+{
+    const qn_layout *layout = transform->layout;
+    for (size_t k = 0; k < transform->starts[layout->planes * layout->size]; k++) {
+        z[k] = transform->entries[k].term.z;
+        values[k] = coefficient(&transform->entries[k], t, scale, block);
+    }
+    return transform->starts;
+}
+
 void qn_transform_build(qn_transform *transform, double *matrix, const double *t, double scale,
                         size_t block)
 {
@@ -164,7 +187,7 @@ void qn_transform_build(qn_transform *transform, double *matrix, const double *t
         memset(buffer, 0, layout->size * LANES * sizeof *buffer);
         for (size_t k = lanes->first; k < lanes->end; k++) {
             const entry *e = &transform->entries[k];
-            buffer[e->slot] += qn_block_sign(e->term, block) * scale * t[e->index];
+            buffer[e->slot] += coefficient(e, t, scale, block);
         }
         qn_walsh_passes(buffer, layout->size, LANES);
         scatter(layout, matrix, buffer, lanes);

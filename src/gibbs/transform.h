@@ -14,7 +14,12 @@ void qn_transform_free(qn_transform *transform);
 void qn_transform_build(qn_transform *transform, double *matrix, const double *t, double scale,
                         size_t block);
 
-/* Adds to coefficients[z] that of e_unit X^x Z^z, for the diagonal unit * size + x. */
+/* Lists the terms of that sum, values[k] e_unit X^x Z^z[k], by their diagonals unit * size + x.
+   Returns where each diagonal starts, and where the last ends. */
+const uint32_t *qn_transform_list(const qn_transform *transform, uint16_t *z, double *values,
+                                  const double *t, double scale, size_t block);
+
+/* Adds to coefficients[z] that of e_unit X^x Z^z, for one diagonal. */
 typedef void (*qn_add_coefficients)(double *coefficients, size_t diagonal, const void *data);
 
 /* Sets `matrix` to the Hermitian part of a sum over all strings. */
