@@ -67,7 +67,7 @@ typedef struct {
 QN_API bool qn_npy_has_magic(const char *bytes, size_t size);
 
 /* Reads the bytes of an .npy file of finite floats, integers or complex numbers, in either byte
- * order and in C or Fortran order. The caller frees array->values. */
+   order and in C or Fortran order. The caller frees array->values. */
 QN_API qn_status qn_npy_parse(qn_npy *array, const char *bytes, size_t size, qn_error *err);
 
 /* Rows of a text as people save them: separated by commas, semicolons, tabs, bars or spaces, with

@@ -1,5 +1,7 @@
 #include "cli/frame/cli.h"
 
+#include "core/rational.h"
+
 #include <quench/calibration.h>
 
 #define RANGE_DIGITS 3
@@ -90,7 +92,7 @@ static qn_status choose_formulas(calibrator *tool, const fmpz_t n)
 static qn_status add_point(calibrator *tool, const fmpq_t sites, const fmpq_t beta)
 {
     cli *c = tool->c;
-    if (sites && !fmpz_is_one(fmpq_denref(sites)))
+    if (sites && !qn_is_whole(sites))
         return cli_fail(c, QN_BAD_INPUT, "--n must be a whole number");
     const fmpz *n = sites ? fmpq_numref(sites) : NULL;
     QN_TRY(choose_formulas(tool, n));

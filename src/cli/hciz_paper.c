@@ -1,6 +1,8 @@
 #include "cli/hciz.h"
 #include "cli/shared/point.h"
 
+#include "core/rational.h"
+
 #include <quench/io.h>
 #include <quench/replica.h>
 
@@ -143,7 +145,7 @@ static qn_status add_schur_term(fmpq *sum, json_t *pairings, job *j, const qn_ro
     int parts[QN_MAX_REPLICAS];
     for (slong a = 0; a < j->n; a++) {
         QN_TRY(qn_rows_exact(j->x, NULL, rows, (size_t)a, err));
-        if (!fmpz_is_one(fmpq_denref(j->x)) || fmpz_bits(fmpq_numref(j->x)) > 30)
+        if (!qn_is_whole(j->x) || fmpz_bits(fmpq_numref(j->x)) > 30)
             return qn_rows_locate(rows,
                                   qn_fail(err, QN_BAD_INPUT,
                                           "'%.40s' cannot be a part of a partition",

@@ -1,5 +1,7 @@
 #include "cli/shared/point.h"
 
+#include "core/rational.h"
+
 #include <quench/haar.h>
 
 static const cli_option options[] = {
@@ -84,7 +86,7 @@ static qn_status run(cli *c)
     fmpq_t d;
     fmpq_init(d);
     job j = {c, (qn_group)cli_choice(c, "group"), cli_rational(c, "d", d) ? fmpq_numref(d) : NULL};
-    if (!fmpz_is_one(fmpq_denref(d)))
+    if (!qn_is_whole(d))
         cli_fail(c, QN_BAD_INPUT, "--d must be a whole number");
     qn_status status = cli_status(c);
     if (status == QN_OK)

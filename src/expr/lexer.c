@@ -162,10 +162,8 @@ static int take_sign(qn_expr **value, qn_syntax *syntax)
 
 static int take_token(qn_expr **value, qn_syntax *syntax)
 {
-    if (syntax->goal && !syntax->started) {
-        syntax->started = true;
+    if (syntax->goal && !syntax->previous)
         return syntax->goal;
-    }
     while (g_ascii_isspace(*syntax->next))
         syntax->next++;
     const char *c = syntax->token = syntax->next;

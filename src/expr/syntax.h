@@ -8,9 +8,8 @@ typedef struct {
     const char *text;
     const char *token; /* where the last token began */
     const char *next;
-    int goal; /* the token that begins a statement or a range; 0 for an expression */
-    bool started;
-    int previous;    /* the token before the one being read */
+    int goal;        /* the token that begins a statement or a range; 0 for an expression */
+    int previous;    /* the token before the one being read; 0 at the start */
     bool juxtaposed; /* the last token begins an operand right after another */
     qn_expr *result;
     bool open[2], integer; /* of a range */

@@ -225,11 +225,13 @@ static qn_status add_independent(fmpq_mpoly_struct *moments, slong lowest, slong
                                  const qn_gaussian_names *known, qn_error *err)
 {
     const fmpq_mpoly_ctx_struct *ring = known->ring;
-    fmpq_mpoly_struct *own = polynomials_new(n + 1, ring), *product = own; /* m_0 = 1 is not kept */
+    fmpq_mpoly_struct *own = polynomials_new(n + 1, ring); /* m_0 = 1 is left unset */
     qn_expr exponent = {.kind = QN_EXPR_NUMBER, .value = {{0, 1}}};
     qn_expr power = {.kind = QN_EXPR_POWER, .operands = (qn_expr *[]){part, &exponent}, .count = 2};
     fmpz_t factorial;
-    fmpz_init_set_ui(factorial, 1);
+    fmpq_mpoly_t product;
+    fmpz_init(factorial);
+    fmpq_mpoly_init(product, ring);
     qn_status status = QN_OK;
     for (slong k = n; k > 0 && status == QN_OK; k--) {
         fmpq_set_si(exponent.value, k, 1);
@@ -242,6 +244,7 @@ static qn_status add_independent(fmpq_mpoly_struct *moments, slong lowest, slong
             status = qn_polynomial_multiply(product, own + j, moments + k - j, ring, err);
             fmpq_mpoly_add(moments + k, moments + k, product, ring);
         }
+    fmpq_mpoly_clear(product, ring);
     fmpz_clear(factorial);
     polynomials_free(own, n + 1, ring);
     return status;

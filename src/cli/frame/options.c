@@ -1,6 +1,8 @@
 /* Options' arguments as checked values. */
 #include "cli/frame/frame.h"
 
+#include "core/rational.h"
+
 #include <math.h>
 #include <quench/expr.h>
 #include <string.h>
@@ -119,7 +121,7 @@ ulong cli_parse_integer(cli *c, const char *what, const char *text, ulong least,
     fmpq_init(value);
     ulong result = least;
     if (cli_parse_rational(c, what, text, value)) {
-        if (!fmpz_is_one(fmpq_denref(value)))
+        if (!qn_is_whole(value))
             cli_fail(c, QN_BAD_INPUT, "%s must be a whole number, not %s", what, text);
         else if (fmpz_cmp_ui(fmpq_numref(value), least) < 0)
             cli_fail(c, QN_BAD_INPUT, "%s must be at least %lu, not %s", what, least, text);
