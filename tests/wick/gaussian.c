@@ -132,7 +132,9 @@ static const char *const cases[][3] = {
     {"x + y^2", "# made on Monday\n1 0.5\n0.5 2\n", "2"},
     {"3", "x\n2\n", "3"},
     {"(x - y)^6", "x;y\r\n1,5;1,5\r\n1,5;1,5\r\n", "0"},
-    {"1/x", NULL, "must be rational): 'x' has no rational value"},
+    {"1/x", NULL,
+     "not a polynomial (divisors, exponents and arguments must be rational): "
+     "'x' has no rational value"},
     {"x^(1/2)", NULL, "'x' has no rational value"},
     {"exp(x)", NULL, "'exp' has no rational value"},
     {"x/0", NULL, "division by zero"},
